@@ -1,0 +1,1 @@
+"""Tell who wrote a handwritten page."""

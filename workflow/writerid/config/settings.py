@@ -1,0 +1,20 @@
+"""The whole config, validated before the first job."""
+
+from typing import Any
+
+from pydantic import NonNegativeInt, ValidationError
+
+from writerid.config.base import Section
+from writerid.errors import InputError
+
+
+class Settings(Section):
+    data: str | None
+    seed: NonNegativeInt
+
+
+def validate(config: dict[str, Any]) -> Settings:
+    try:
+        return Settings.model_validate(config)
+    except ValidationError as error:
+        raise InputError(str(error)) from error

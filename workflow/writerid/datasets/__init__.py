@@ -1,0 +1,1 @@
+"""Benchmarks and other labelled collections, as listings of pages."""

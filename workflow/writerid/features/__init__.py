@@ -1,0 +1,1 @@
+"""Local descriptors (section 3.1)."""

@@ -1,0 +1,1 @@
+"""Reading what people bring: image files, folders and label sheets."""
