@@ -13,6 +13,7 @@ from writerid.provenance import code_hash
 
 
 configfile: ROOT / "config/config.yaml"
+configfile: ROOT / "config/datasets.yaml"
 
 
 try:
@@ -26,3 +27,6 @@ ENVIRONMENT = str(ROOT / "envs/environment.yaml")
 wildcard_constraints:
     dataset=NAME_PATTERN,
     method=NAME_PATTERN,
+
+
+include: "workflow/rules/data.smk"

@@ -4,13 +4,16 @@ from typing import Any
 
 from pydantic import NonNegativeInt, ValidationError
 
-from writerid.config.base import Section
+from writerid.config.base import Name, Section
+from writerid.config.datasets import Archive, Dataset
 from writerid.errors import InputError
 
 
 class Settings(Section):
     data: str | None
     seed: NonNegativeInt
+    archives: dict[Name, Archive]
+    datasets: dict[Name, Dataset]
 
 
 def validate(config: dict[str, Any]) -> Settings:

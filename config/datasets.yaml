@@ -1,0 +1,145 @@
+# docs/datasets.md explains each key, and how to add a set of your own.
+
+# From the data sets' public download scripts. These addresses have not been tried.
+archives:
+  icdar2013-benchmark:
+    url: https://users.iit.demokritos.gr/~louloud/ICDAR2013WriterIdentificationComp/icdar2013_benchmarking_dataset.rar
+    sha256: ed3a4bae3d691d50d66e370089b57991a61abb35cf0c7ed62c397c2af38a5056
+  icdar2013-experimental:
+    url: https://users.iit.demokritos.gr/~louloud/ICDAR2013WriterIdentificationComp/experimental_dataset_2013.rar
+    sha256: 3a3be2e8adeda5ca153888b692fad59cec20227a4237287d63437cce440a9e00
+  cvl-cropped:
+    url: https://zenodo.org/records/1492267/files/cvl-database-cropped-1-1.zip?download=1
+    sha256: b7e431dcfe3ea8e71b7df6a4da02548c97a78ceaec51b2d4cdf0f36b1f5bfe75
+
+datasets:
+  icdar2013: &icdar2013
+    title: ICDAR 2013
+    folder: icdar2013/icdar2013_benchmarking_dataset
+    pattern: '(?P<writer>\d+)_(?P<text>[1-4])\.tif'
+    languages: &english-and-greek {"1": english, "2": english, "3": greek, "4": greek}
+    pages: 1000
+    writers: 250
+    archive: icdar2013-benchmark
+    obtain: It downloads by itself when `data` is not set.
+  icdar2013-train:
+    <<: *icdar2013
+    title: ICDAR 2013, training set
+    folder: icdar2013/experimental_dataset_2013
+    pages: 400
+    writers: 100
+    archive: icdar2013-experimental
+
+  # Writers numbered up to 50 are the training set. Writer 0431's two blank pages stay, as in the journal's count.
+  cvl: &cvl
+    title: CVL
+    folder: cvl
+    pattern: '(?!00[0-4]|0050)(?P<writer>\d{4})-(?P<text>\d)-cropped\.tif'
+    language: english
+    languages: {"6": german}
+    pages: 1415
+    writers: 283
+    train: cvl-train
+    archive: cvl-cropped
+    obtain: It downloads by itself when `data` is not set.
+  cvl-train:
+    <<: *cvl
+    title: CVL, training set
+    pattern: '(?P<writer>00[0-4]\d|0050)-(?P<text>\d)-cropped\.tif'
+    pages: 189
+    writers: 27
+  # The poster's 309 writers: all but 0431, with the five texts that they share.
+  cvl-poster:
+    <<: *cvl
+    title: CVL, as in the poster
+    pattern: '(?!0431)(?P<writer>\d{4})-(?P<text>[1-46])-cropped\.tif'
+    pages: 1545
+    writers: 309
+    train: icdar2013-train
+
+  khatt: &khatt
+    title: KHATT
+    folder: khatt
+    pattern: 'Test/(?P<writer>AHTD3A\d{4})_Para(?P<text>\d)\.tif'
+    language: arabic
+    pages: 600
+    writers: 150
+    train: khatt-train
+    validation: khatt-validation
+    obtain: Register with the makers of KHATT, and unpack ParagraphImages_v1.0 into the data folder's khatt/.
+  khatt-train:
+    <<: *khatt
+    title: KHATT, training set
+    pattern: 'Train/(?P<writer>AHTD3A\d{4})_Para(?P<text>\d)\.tif'
+    pages: 2800
+    writers: 700
+  khatt-validation:
+    <<: *khatt
+    title: KHATT, validation set
+    pattern: 'Validate/(?P<writer>AHTD3A\d{4})_Para(?P<text>\d)\.tif'
+
+  iam-full:
+    title: IAM
+    folder: iam-full
+    iam_forms: forms.txt
+    crop_forms: true
+    language: english
+    pages: 1539
+    writers: 657
+    obtain: >-
+      Register for the IAM Handwriting Database (University of Bern), and put forms.txt and the unpacked forms
+      into the data folder's iam-full/.
+  icdar2011:
+    title: ICDAR 2011
+    folder: icdar2011
+    pattern: '(?P<writer>\d+)[-_](?P<text>[1-8])\.\w+'
+    pages: 208
+    writers: 26
+    obtain: >-
+      Ask the organisers of the ICDAR 2011 Writer Identification Contest for its benchmark set, and put the
+      uncropped pages, named WRITER-PAGE, into the data folder's icdar2011/.
+
+  # Development data, with no fixed counts.
+  iam:
+    title: IAM (subset)
+    folder: iam
+    iam_forms: forms.txt
+    language: english
+    subset: true
+    obtain: Put forms.txt and any IAM forms, cropped to their handwriting, into the data folder's iam/.
+  khatt-lines:
+    title: KHATT lines (subset)
+    folder: khatt-lines
+    pattern: '(?P<document>(?P<writer>AHTD3A\d{4})_Para\d)_\d+\.tif'
+    language: arabic
+    subset: true
+    obtain: Put any of KHATT's line images into the data folder's khatt-lines/.
+  wills:
+    title: Soldiers' wills (subset)
+    folder: wills
+    pattern: '(?P<writer>[^/]+)/[^/]+'
+    language: french
+    subset: true
+    obtain: Put wills from HTR-United/CREMMA-AN-TestamentsDePoilus, one folder each, into the data folder's wills/.
+  latin-manuscripts:
+    title: Latin manuscripts (subset)
+    folder: latin-manuscripts
+    pattern: '(?P<writer>[^/]+)/[^/]+'
+    language: latin
+    subset: true
+    obtain: >-
+      Put manuscripts from HTRomance-Project/medieval-latin, one folder each, into the data folder's
+      latin-manuscripts/.
+
+  synthetic: &synthetic
+    title: Synthetic pages
+    drawing: {first_writer: 101, lines: 3, width: 800}
+    pattern: '(?P<writer>\d+)_(?P<text>[1-4])\.png'
+    languages: *english-and-greek
+    writers: 36
+    train: synthetic-train
+  synthetic-train:
+    <<: *synthetic
+    title: Synthetic pages, training set
+    drawing: {first_writer: 1, lines: 3, width: 800}
+    writers: 24

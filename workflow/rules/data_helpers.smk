@@ -1,0 +1,25 @@
+from functools import cache
+
+from writerid.datasets import sources
+
+DATA_FOLDER = sources.data_folder(settings.data, moved=workflow.overwrite_workdir is not None)
+
+
+@cache
+def source_of(name):
+    # An exception would reach the user wrapped in a traceback.
+    try:
+        if name not in settings.datasets:
+            raise InputError(f"There is no data set {name}. The config has {', '.join(settings.datasets)}.")
+        return sources.locate(name, settings.datasets[name], DATA_FOLDER, may_download=settings.data is None)
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+def folder_to_make(wildcards):
+    source = source_of(wildcards.dataset)
+    return [str(source.folder)] if source.made_by_rule else []
+
+
+def description_of(wildcards):
+    return settings.datasets[wildcards.dataset].model_dump(exclude={"train", "validation", "subset"})

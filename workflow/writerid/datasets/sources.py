@@ -1,0 +1,50 @@
+"""Which folder holds a data set. This runs while Snakemake plans, so a missing set stops the run before any job."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from writerid.config.datasets import Dataset
+from writerid.datasets.folders import fingerprint, page_files
+from writerid.errors import InputError
+
+DOWNLOADS = "data/downloads/{archive}"
+DRAWINGS = "results/drawn/{dataset}"
+
+
+@dataclass(frozen=True)
+class Source:
+    folder: Path
+    made_by_rule: bool  # only such a folder is a rule's output, so Snakemake never deletes a user's
+    fingerprint: str = ""
+
+
+def data_folder(data: str | None, moved: bool) -> Path:
+    """`moved` says that --directory has changed the working directory, which leaves the caller's in PWD."""
+    if data is None:
+        return Path("data").absolute()
+    # Cluster jobs parse the workflow again from the working directory, and inherit this variable.
+    caller = os.environ.setdefault("WRITERID_CALLER", os.environ.get("PWD", "") if moved else str(Path.cwd()))
+    return Path(caller, Path(data).expanduser()).resolve()
+
+
+def locate(name: str, dataset: Dataset, data: Path, may_download: bool) -> Source:
+    if dataset.folder is None:
+        return Source(Path(DRAWINGS.format(dataset=name)), made_by_rule=True)
+    folder = data / Path(dataset.folder).expanduser()
+    if not folder.is_dir():
+        if dataset.archive and may_download:
+            return Source(Path(DOWNLOADS.format(archive=dataset.archive)), made_by_rule=True)
+        raise InputError(f"{dataset.title} belongs in {folder}, but {describe_instead(folder)}. {dataset.obtain}")
+    sheets = [sheet for sheet in (dataset.sheet, dataset.iam_forms) if sheet]
+    for sheet in sheets:
+        if not (folder / sheet).is_file():
+            raise InputError(f"{dataset.title} needs {folder / sheet}, but {describe_instead(folder / sheet)}.")
+    return Source(folder, made_by_rule=False, fingerprint=fingerprint(folder, page_files(folder) + sheets))
+
+
+def describe_instead(missing: Path) -> str:
+    nearest = next(parent for parent in missing.parents if parent.is_dir())
+    names = sorted(entry.name for entry in nearest.iterdir() if not entry.name.startswith("."))
+    contents = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
+    return f"{nearest} has no {missing.relative_to(nearest).parts[0]} (it holds {contents or 'nothing'})"
