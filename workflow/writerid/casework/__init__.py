@@ -1,0 +1,1 @@
+"""Search, identify, verify and train on people's own pages. The rules and the Python interface share all of it."""
