@@ -1,0 +1,151 @@
+"""Zeroth, first and second order statistics of descriptors under a mixture. Every encoding derives from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from writerid import simd
+from writerid.arrays import Array
+from writerid.background import affine
+from writerid.background.gmm import Gmm
+from writerid.compiled import inlined, kernel
+from writerid.simd import LANES, load, multiply_add, store
+
+BATCH = 24  # rows that stay in the first-level cache between the steps
+FLUSH = 43 * BATCH  # rows between moves of the float32 sums into float64
+# A component this far below the likeliest has a posterior under 1e-5, and is skipped.
+NEGLIGIBLE = -11.5
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """The sums in equations 4, 6 and 7, before the division by n_k. Stacked pages have a leading axis."""
+
+    counts: Array  # (K,): n_k
+    sums: Array  # (K, D)
+    squares: Array  # (K, D)
+
+    def __add__(self, other: "Statistics") -> "Statistics":
+        return Statistics(self.counts + other.counts, self.sums + other.sums, self.squares + other.squares)
+
+    def __getitem__(self, pages: int | slice | Array) -> "Statistics":
+        return Statistics(self.counts[pages], self.sums[pages], self.squares[pages])
+
+    @staticmethod
+    def stack(pages: Sequence["Statistics"]) -> "Statistics":
+        """In float32, which is exact enough once the sums are complete."""
+        return Statistics(*(np.array([vars(page)[name] for page in pages], np.float32) for name in vars(pages[0])))
+
+
+class Posteriors:
+    """A mixture, laid out for the kernel. With `hard`, each descriptor goes wholly to its likeliest component."""
+
+    def __init__(self, gmm: Gmm, hard: bool = False) -> None:
+        self.components, self.dimensions = gmm.means.shape
+        self.hard = hard
+        linear, quadratic, constant = gmm.log_density_terms
+        spare = np.zeros((-self.dimensions % LANES, self.components))
+        self.panels = affine.pack(np.vstack([linear, spare, quadratic, spare]), constant, padding=-1e30)
+
+
+class Accumulator:
+    """Adds up the statistics of blocks of descriptors, in float64."""
+
+    def __init__(self, posteriors: Posteriors) -> None:
+        self._posteriors = posteriors
+        components, width = len(posteriors.panels) * LANES, 2 * simd.round_up(posteriors.dimensions)
+        self._scratch = (
+            simd.aligned_zeros(BATCH, width),
+            simd.aligned_empty(BATCH, components),
+            simd.aligned_zeros(components, width),
+            np.empty((BATCH, components), np.int64),
+        )
+        self._counts, self._moments = np.zeros(components), np.zeros((components, width))
+        self.log_likelihood = 0.0
+
+    def add(self, x: Array) -> None:
+        if x.shape[1] != self._posteriors.dimensions:
+            raise ValueError(f"Expected {self._posteriors.dimensions} dimensions, got {x.shape[1]}")
+        mixture = self._posteriors.panels, self._posteriors.hard
+        self.log_likelihood += _accumulate(affine.pad_columns(x), *mixture, *self._scratch, self._counts, self._moments)
+
+    def statistics(self) -> Statistics:
+        components, dimensions = self._posteriors.components, self._posteriors.dimensions
+        moments = self._moments.reshape(len(self._moments), 2, -1)[:components, :, :dimensions]
+        return Statistics(self._counts[:components].copy(), moments[:, 0].copy(), moments[:, 1].copy())
+
+
+def accumulate(gmm: Gmm, x: Array, hard: bool = False) -> Statistics:
+    accumulator = Accumulator(Posteriors(gmm, hard))
+    accumulator.add(x)
+    return accumulator.statistics()
+
+
+@inlined
+def _likely_components(densities: Array, row: int, hard: bool, likely: Array) -> tuple[int, float]:
+    """List the components that matter for one descriptor. Returns their number and the largest log density."""
+    components = densities.shape[1]
+    peak = load(densities, row * components)
+    for k in range(LANES, components, LANES):
+        peak = simd.maximum(peak, load(densities, row * components + k))
+    best = simd.lane_maximum(peak)
+    threshold = simd.splat(np.nextafter(best, np.float32(-np.inf)) if hard else best + np.float32(NEGLIGIBLE))
+    count = 0
+    for first in range(0, components, 64):
+        bits = 0
+        for k in range(first, min(first + 64, components), LANES):
+            bits |= simd.lanes_above(load(densities, row * components + k), threshold) << (k - first)
+        while bits:
+            likely[row, count] = first + simd.lowest_bit(bits)
+            bits &= bits - 1
+            count += 1
+    return min(count, 1) if hard else count, best
+
+
+@kernel
+def _accumulate(
+    x: Array,
+    panels: Array,
+    hard: bool,
+    powers: Array,
+    densities: Array,
+    recent: Array,
+    likely: Array,
+    counts: Array,
+    moments: Array,
+) -> float:
+    size, width = x.shape[1], powers.shape[1]
+    log_likelihood = 0.0
+    for start in range(0, len(x), BATCH):
+        rows = min(BATCH, len(x) - start)
+        for row in range(rows):
+            for i in range(0, size, LANES):
+                values = load(x, (start + row) * size + i)
+                store(powers, row * width + i, values)
+                store(powers, row * width + size + i, values * values)
+        affine.apply(powers, rows, panels, densities)
+        evidence = 1.0
+        for row in range(rows):
+            count, best = _likely_components(densities, row, hard, likely)
+            total = np.float32(0)
+            for j in range(count):
+                k = likely[row, j]
+                densities[row, k] = np.exp(densities[row, k] - best)
+                total += densities[row, k]
+            log_likelihood += best
+            evidence *= total
+            for j in range(count):
+                k = likely[row, j]
+                posterior = densities[row, k] / total  # equation 3
+                counts[k] += posterior
+                for i in range(0, width, LANES):
+                    at = k * width + i
+                    store(recent, at, multiply_add(posterior, load(powers, row * width + i), load(recent, at)))
+        log_likelihood += np.log(evidence)
+        if (start + BATCH) % FLUSH == 0 or start + rows == len(x):
+            for k in range(len(recent)):
+                for i in range(width):
+                    moments[k, i] += recent[k, i]
+                    recent[k, i] = 0
+    return log_likelihood

@@ -1,0 +1,56 @@
+"""The numba decorator for every kernel, with a cache on disk that jobs and cluster nodes can share."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding
+import numba
+import platformdirs
+from numba.core.caching import FunctionCache
+
+from writerid.provenance import code_hash
+
+PROCESSOR_FEATURES: str = llvmlite.binding.get_host_cpu_features().flatten()
+
+# Kernels inline simd.py, which numba doesn't watch. Each kind of processor gets a folder of its own.
+_BUILD = hashlib.sha256(f"{numba.__version__} {PROCESSOR_FEATURES} {code_hash('simd.py')}".encode()).hexdigest()[:16]
+_CACHE = platformdirs.user_cache_path("writerid") / "kernels" / _BUILD
+
+
+class SharedCache(FunctionCache):
+    """A cache that can only save time: a damaged entry is compiled again, and a full disk stops nothing."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, numba.config.CACHE_DIR or str(_CACHE)
+        super().__init__(function)
+        numba.config.CACHE_DIR = previous
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        from filelock import FileLock  # slow to import, and rarely needed
+
+        # Two jobs that save at once could give two signatures one file.
+        with suppress(OSError), FileLock(Path(self.cache_path) / "lock"):
+            super().save_overload(signature, compiled)
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile on first use, release the interpreter's lock, and divide as numpy does."""
+    dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
+    dispatcher._cache = SharedCache(function)
+    return dispatcher
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """A kernel's helper, which is compiled into its callers."""
+    return numba.njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, _nrt=False)(function)

@@ -1,0 +1,10 @@
+"""The paper's binarisation (section 4.1)."""
+
+import cv2
+
+from writerid.arrays import Array
+
+
+def binarise(grey: Array) -> Array:
+    """Ink becomes 0 and paper 255, split at Otsu's threshold."""
+    return cv2.threshold(grey, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1]
