@@ -35,8 +35,6 @@ datasets:
     title: CVL
     folder: cvl
     pattern: '(?!00[0-4]|0050)(?P<writer>\d{4})-(?P<text>\d)-cropped\.tif'
-    language: english
-    languages: {"6": german}
     pages: 1415
     writers: 283
     train: cvl-train

@@ -2,7 +2,7 @@ from functools import cache
 
 from writerid.datasets import sources
 
-DATA_FOLDER = sources.data_folder(settings.data, moved=workflow.overwrite_workdir is not None)
+DATA_FOLDER = sources.data_folder(settings.data, workflow.rundir)
 
 
 @cache
@@ -23,3 +23,7 @@ def folder_to_make(wildcards):
 
 def description_of(wildcards):
     return settings.datasets[wildcards.dataset].model_dump(exclude={"train", "validation", "subset"})
+
+
+def place_by_hand(wildcards):
+    return next(f"data/{each.folder}" for each in settings.datasets.values() if each.archive == wildcards.archive)

@@ -1,8 +1,12 @@
 """The page files in a data set's folder."""
 
 import hashlib
-from collections.abc import Iterable
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from writerid.files import PathLike
 
 SUFFIXES = {".tif", ".tiff", ".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".jp2", ".heic", ".pgm", ".npy"}
 
@@ -21,3 +25,17 @@ def stamp(path: Path) -> str:
 def fingerprint(folder: Path, names: Iterable[str]) -> str:
     """Changes when one of the files is added, removed, renamed or written."""
     return hashlib.sha256(repr([(name, stamp(folder / name)) for name in names]).encode()).hexdigest()[:16]
+
+
+@contextmanager
+def atomic_folder(folder: PathLike) -> Iterator[Path]:
+    """Yield an empty hidden sibling of `folder`, and rename it to `folder` once the block succeeds."""
+    folder = Path(folder)
+    partial = folder.with_name(f".partial-{folder.name}")
+    shutil.rmtree(partial, ignore_errors=True)  # what a killed run left
+    partial.mkdir(parents=True)
+    try:
+        yield partial
+        partial.replace(folder)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)

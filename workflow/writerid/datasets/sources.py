@@ -19,12 +19,12 @@ class Source:
     fingerprint: str = ""
 
 
-def data_folder(data: str | None, moved: bool) -> Path:
-    """`moved` says that --directory has changed the working directory, which leaves the caller's in PWD."""
+def data_folder(data: str | None, started_in: str) -> Path:
+    """A relative `data` is the caller's, wherever --directory points."""
     if data is None:
         return Path("data").absolute()
-    # Cluster jobs parse the workflow again from the working directory, and inherit this variable.
-    caller = os.environ.setdefault("WRITERID_CALLER", os.environ.get("PWD", "") if moved else str(Path.cwd()))
+    # Cluster jobs start in the working directory and parse the workflow again. They inherit this variable.
+    caller = os.environ.setdefault("WRITERID_CALLER", started_in)
     return Path(caller, Path(data).expanduser()).resolve()
 
 

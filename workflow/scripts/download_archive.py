@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from job import Job, run
+from writerid.datasets.archives import fetch
+
+
+def main(job: Job) -> None:
+    fetch(job.params.url, job.params.sha256, Path(job.output.folder), job.params.by_hand)
+
+
+run(main)
