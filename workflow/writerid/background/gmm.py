@@ -1,6 +1,7 @@
-"""A Gaussian mixture with diagonal covariances (equations 1 to 3)."""
+"""A Gaussian mixture with diagonal covariances (equations 1 to 3), and the statistics of descriptors under it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,3 +31,23 @@ class Gmm:
         log_densities = x @ linear + x**2 @ quadratic + constant
         densities = np.exp(log_densities - log_densities.max(axis=1, keepdims=True))
         return densities / densities.sum(axis=1, keepdims=True)
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """The sums in equations 4, 6 and 7, before the division by n_k. Stacked pages have a leading axis."""
+
+    counts: Array  # (K,): n_k
+    sums: Array  # (K, D)
+    squares: Array  # (K, D)
+
+    def __add__(self, other: "Statistics") -> "Statistics":
+        return Statistics(self.counts + other.counts, self.sums + other.sums, self.squares + other.squares)
+
+    def __getitem__(self, pages: int | slice | Array) -> "Statistics":
+        return Statistics(self.counts[pages], self.sums[pages], self.squares[pages])
+
+    @staticmethod
+    def stack(pages: Sequence["Statistics"]) -> "Statistics":
+        """In float32, which is exact enough once the sums are complete."""
+        return Statistics(*(np.array([vars(page)[name] for page in pages], np.float32) for name in vars(pages[0])))

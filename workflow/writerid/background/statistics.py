@@ -1,14 +1,11 @@
-"""Zeroth, first and second order statistics of descriptors under a mixture. Every encoding derives from them."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""The kernel that turns descriptors into their statistics under a mixture (equations 3 to 7)."""
 
 import numpy as np
 
 from writerid import simd
 from writerid.arrays import Array
 from writerid.background import affine
-from writerid.background.gmm import Gmm
+from writerid.background.gmm import Gmm, Statistics
 from writerid.compiled import inlined, kernel
 from writerid.simd import LANES, load, multiply_add, store
 
@@ -16,26 +13,6 @@ BATCH = 24  # rows that stay in the first-level cache between the steps
 FLUSH = 43 * BATCH  # rows between moves of the float32 sums into float64
 # A component this far below the likeliest has a posterior under 1e-5, and is skipped.
 NEGLIGIBLE = -11.5
-
-
-@dataclass(frozen=True)
-class Statistics:
-    """The sums in equations 4, 6 and 7, before the division by n_k. Stacked pages have a leading axis."""
-
-    counts: Array  # (K,): n_k
-    sums: Array  # (K, D)
-    squares: Array  # (K, D)
-
-    def __add__(self, other: "Statistics") -> "Statistics":
-        return Statistics(self.counts + other.counts, self.sums + other.sums, self.squares + other.squares)
-
-    def __getitem__(self, pages: int | slice | Array) -> "Statistics":
-        return Statistics(self.counts[pages], self.sums[pages], self.squares[pages])
-
-    @staticmethod
-    def stack(pages: Sequence["Statistics"]) -> "Statistics":
-        """In float32, which is exact enough once the sums are complete."""
-        return Statistics(*(np.array([vars(page)[name] for page in pages], np.float32) for name in vars(pages[0])))
 
 
 class Posteriors:

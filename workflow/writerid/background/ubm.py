@@ -3,8 +3,8 @@
 import numpy as np
 
 from writerid.arrays import Array
-from writerid.background.gmm import Gmm
-from writerid.background.statistics import Accumulator, Posteriors, Statistics
+from writerid.background.gmm import Gmm, Statistics
+from writerid.background.statistics import Accumulator, Posteriors
 from writerid.errors import InputError
 from writerid.parallel import thread_map
 

@@ -3,8 +3,7 @@
 import numpy as np
 
 from writerid.arrays import Array
-from writerid.background.gmm import Gmm
-from writerid.background.statistics import Statistics
+from writerid.background.gmm import Gmm, Statistics
 
 TINY = 1e-20
 
