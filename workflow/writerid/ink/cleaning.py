@@ -5,6 +5,16 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from writerid.ink.clutter import find_clutter
+from writerid.ink.contrast import Contrast, bright_paper, ink_level, measure_contrast, square, trace_strokes
+from writerid.ink.machine_print import find_print, is_typed
+from writerid.ink.marks import Marks, find_marks
+from writerid.ink.ruling import erase_ruling
+from writerid.ink.skew import level, measure_skew
+
+_MOST_PIXELS = 16_000_000
+"""Larger scans are reduced by a whole factor. A4 at 400 dpi is not."""
+
 
 @dataclass(frozen=True)
 class Ink:
@@ -15,11 +25,43 @@ class Ink:
     scale: float
     """Pixels of `binary` for each pixel of the scan: 1, or less where a large scan was reduced."""
     printed: bool
-    """The page holds machine print and next to no handwriting."""
+    """The page holds machine print and next to no handwriting. `binary` then shows the print."""
 
 
 def find_ink(grey: np.ndarray) -> Ink:
-    binary = cv2.threshold(grey, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1]
-    if cv2.countNonZero(binary) < binary.size / 2:
-        binary = 255 - binary
-    return Ink(binary, np.eye(2, 3), 1.0, False)
+    """The handwriting on a grey page. Nothing need be known about the scan, not even its resolution."""
+    factor = min(int(np.ceil((grey.size / _MOST_PIXELS) ** 0.5)), *grey.shape)
+    if factor > 1:
+        grey = cv2.resize(grey, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
+    marks, writing, pen = _find_writing(bright_paper(grey))
+    printed = find_print(marks, writing)
+    typed = is_typed(marks, printed, writing & ~printed)
+    mask = marks.draw(writing if typed else writing & ~printed)
+    mask, to_reduced = level(mask, measure_skew(mask, pen))
+    to_scan = factor * to_reduced
+    to_scan[:, 2] += (factor - 1) / 2
+    return Ink(cv2.bitwise_not(mask), to_scan, 1 / factor, typed)
+
+
+def _find_writing(grey: np.ndarray) -> tuple[Marks, np.ndarray, float]:
+    """The page's marks, which of them are writing or print, and their stroke width."""
+    contrast = measure_contrast(grey, max(41, max(grey.shape) // 60))
+    threshold = ink_level(contrast)
+    dark = cv2.threshold(contrast.darkness, threshold, 255, cv2.THRESH_BINARY)[1]
+    rough = find_marks(dark, contrast.darkness)
+    pen = rough.pen(rough.area > 8)
+    marks, writing, pen = _sift(contrast, threshold, pen)
+    # Black rules, edges or stamps raise the threshold above pale writing. Without them it falls.
+    discarded = cv2.subtract(dark, marks.draw(writing))
+    if cv2.countNonZero(discarded) > 0.15 * cv2.countNonZero(dark):
+        lower = ink_level(contrast, cv2.dilate(discarded, square(7)))
+        if lower < 0.85 * threshold:
+            return _sift(contrast, lower, pen)
+    return marks, writing, pen
+
+
+def _sift(contrast: Contrast, threshold: float, pen: float) -> tuple[Marks, np.ndarray, float]:
+    mask = erase_ruling(trace_strokes(contrast, threshold, pen), contrast.darkness, pen)
+    marks = find_marks(mask, contrast.darkness)
+    pen = marks.pen((marks.peak > 1.2 * threshold) & (marks.area > 8))
+    return marks, ~find_clutter(marks, contrast, threshold, pen), pen

@@ -1,0 +1,106 @@
+"""A page's connected marks and their measurements."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from writerid.compiled import kernel
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Every array but `labels` has an entry for each mark. Mark i has the label i + 1."""
+
+    labels: np.ndarray
+    left: np.ndarray
+    top: np.ndarray
+    right: np.ndarray
+    bottom: np.ndarray
+    """Like `right`, one past the last pixel."""
+    area: np.ndarray
+    outline: np.ndarray
+    """Pixel edges between the mark and the paper."""
+    peak: np.ndarray
+    """The greatest darkness."""
+
+    @cached_property
+    def boxes(self) -> np.ndarray:
+        return np.stack([self.left, self.top, self.right, self.bottom], 1)
+
+    @property
+    def width(self) -> np.ndarray:
+        return self.right - self.left
+
+    @property
+    def height(self) -> np.ndarray:
+        return self.bottom - self.top
+
+    @property
+    def thickness(self) -> np.ndarray:
+        # Pixel edges overstate a curve's length by 4 / pi.
+        return 8 / np.pi * self.area / self.outline
+
+    def pen(self, chosen: np.ndarray) -> float:
+        """The usual stroke width among the chosen marks. Neither many specks nor one blot can shift it."""
+        if not chosen.any():
+            return 1.0
+        thickness = self.thickness[chosen]
+        weights = np.minimum(self.area[chosen], 20 * np.maximum(self.width, self.height)[chosen])
+        return float(np.quantile(thickness, 0.5, weights=weights, method="inverted_cdf"))
+
+    def draw(self, chosen: np.ndarray) -> np.ndarray:
+        """255 on the chosen marks."""
+        return _paint(self.labels, np.concatenate([[0], chosen * 255]).astype(np.uint8))
+
+    def share_within(self, region: np.ndarray, cell: int) -> np.ndarray:
+        """How much of each mark lies in `region`, which has an entry for each `cell` by `cell` pixels."""
+        bins = len(self.area) + 1
+        if not region.any():
+            return np.zeros(bins - 1)
+        return _count_within(self.labels, region, cell, bins)[1:] / self.area
+
+
+def find_marks(mask: np.ndarray, darkness: np.ndarray) -> Marks:
+    count, labels = cv2.connectedComponents(mask)
+    return Marks(labels, *_measure(labels, darkness, count - 1).T)
+
+
+@kernel
+def _measure(labels: np.ndarray, darkness: np.ndarray, count: int) -> np.ndarray:
+    height, width = labels.shape
+    table = np.zeros((count, 7), np.int64)
+    table[:, 0], table[:, 1] = width, height
+    for y in range(height):
+        row = labels[y]
+        for x in range(width):
+            if row[x]:
+                mark = row[x] - 1
+                table[mark, 0] = min(table[mark, 0], x)
+                table[mark, 1] = min(table[mark, 1], y)
+                table[mark, 2] = max(table[mark, 2], x + 1)
+                table[mark, 3] = y + 1
+                table[mark, 4] += 1
+                table[mark, 5] += 2 * (x == 0 or row[x - 1] == 0) + 2 * (y == 0 or labels[y - 1, x] == 0)
+                table[mark, 6] = max(table[mark, 6], darkness[y, x])
+    return table
+
+
+@kernel
+def _paint(labels: np.ndarray, tones: np.ndarray) -> np.ndarray:
+    image = np.empty(labels.shape, np.uint8)
+    for y in range(labels.shape[0]):
+        for x in range(labels.shape[1]):
+            image[y, x] = tones[np.uint32(labels[y, x])]
+    return image
+
+
+@kernel
+def _count_within(labels: np.ndarray, region: np.ndarray, cell: int, bins: int) -> np.ndarray:
+    counts = np.zeros(bins, np.int64)
+    for row, column in np.argwhere(region):
+        for y in range(row * cell, min((row + 1) * cell, labels.shape[0])):
+            for x in range(column * cell, min((column + 1) * cell, labels.shape[1])):
+                counts[labels[y, x]] += 1
+    return counts
