@@ -21,7 +21,7 @@ datasets:
     pages: 1000
     writers: 250
     archive: icdar2013-benchmark
-    obtain: It downloads by itself when `data` is not set.
+    obtain: Leave `data` unset and it downloads, or unpack both of its archives into the data folder's icdar2013/.
   icdar2013-train:
     <<: *icdar2013
     title: ICDAR 2013, training set
@@ -39,7 +39,7 @@ datasets:
     writers: 283
     train: cvl-train
     archive: cvl-cropped
-    obtain: It downloads by itself when `data` is not set.
+    obtain: Leave `data` unset and it downloads, or unpack the cropped CVL 1.1 into the data folder's cvl/.
   cvl-train:
     <<: *cvl
     title: CVL, training set

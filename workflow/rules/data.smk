@@ -66,6 +66,6 @@ rule list_pages:
         dataset=description_of,
         folder=lambda wildcards: str(source_of(wildcards.dataset).folder),
         files=lambda wildcards: source_of(wildcards.dataset).fingerprint,
-        code=code_hash("datasets/labelling.py", "datasets/listing.py", "datasets/folders.py"),
+        code=code_hash(*LISTING_CODE),
     script:
         "../scripts/list_pages.py"

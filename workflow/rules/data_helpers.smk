@@ -3,6 +3,7 @@ from functools import cache
 from writerid.datasets import sources
 
 DATA_FOLDER = sources.data_folder(settings.data, workflow.rundir)
+LISTING_CODE = "datasets/labelling.py datasets/listing.py datasets/folders.py pages/scans.py pages/sheets.py".split()
 
 
 @cache

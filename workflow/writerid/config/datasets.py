@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Self
 
-from pydantic import Field, PositiveInt, field_validator, model_validator
+from pydantic import AfterValidator, Field, PositiveInt, ValidationInfo, field_validator, model_validator
 
 from writerid.config.base import Name, Section
 
@@ -28,6 +28,7 @@ class Dataset(Section):
     sheet: str | None = None  # a label sheet, relative to `folder`
     iam_forms: str | None = None  # IAM's forms.txt, relative to `folder`
     crop_forms: bool = False  # keep only the handwritten field of an IAM form
+    descriptors: bool = False  # the pages are .npy arrays, with a row for each local descriptor
     language: str = ""
     languages: dict[str, str] = {}  # by the pattern's `text` group, where it differs from `language`
     pages: PositiveInt | None = None
@@ -58,3 +59,18 @@ class Dataset(Section):
         if self.drawing and not self.writers:
             raise ValueError("give the number of `writers` to draw")
         return self
+
+
+def with_known_references(datasets: dict[str, Dataset], info: ValidationInfo) -> dict[str, Dataset]:
+    for name, dataset in datasets.items():
+        if dataset.archive and dataset.archive not in info.data.get("archives", [dataset.archive]):
+            raise ValueError(f"{name} names the archive {dataset.archive}, which `archives` doesn't have")
+        for other in filter(None, (dataset.train, dataset.validation)):
+            if other not in datasets:
+                raise ValueError(f"{name} names the data set {other}, which `datasets` doesn't have")
+            if datasets[other].descriptors != dataset.descriptors:
+                raise ValueError(f"{name} is trained on {other}, so both or neither must hold `descriptors`")
+    return datasets
+
+
+Datasets = Annotated[dict[Name, Dataset], AfterValidator(with_known_references)]

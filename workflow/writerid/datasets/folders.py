@@ -1,30 +1,21 @@
-"""The page files in a data set's folder."""
+"""A data set's folder: its page files, and making one so that it is either complete or absent."""
 
-import hashlib
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from writerid.files import PathLike
+from writerid.pages.folders import list_files, stamp_of
 
-SUFFIXES = {".tif", ".tiff", ".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".jp2", ".heic", ".pgm", ".npy"}
-
-
-def page_files(folder: Path) -> list[str]:
-    """Sorted paths relative to `folder`."""
-    names = (path.relative_to(folder) for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES)
-    return sorted(n.as_posix() for n in names if not any(p.startswith((".", "__MACOSX")) for p in n.parts))
+Stamps = dict[str, tuple[int, ...]]
 
 
-def stamp(path: Path) -> str:
-    status = path.stat()
-    return f"{status.st_size}@{status.st_mtime_ns}"
-
-
-def fingerprint(folder: Path, names: Iterable[str]) -> str:
-    """Changes when one of the files is added, removed, renamed or written."""
-    return hashlib.sha256(repr([(name, stamp(folder / name)) for name in names]).encode()).hexdigest()[:16]
+def page_files(folder: Path, descriptors: bool) -> Stamps:
+    """Each file's stamp, which changes with its content, by its path relative to `folder`."""
+    if descriptors:
+        return {path.relative_to(folder).as_posix(): stamp_of(path) for path in sorted(folder.rglob("[!.]*.npy"))}
+    return {file.name: file.stamp for file in list_files(folder) if file.named_as_scan}
 
 
 @contextmanager

@@ -1,69 +1,132 @@
-"""From a folder to its listing: who wrote each page, and whether the set is complete."""
+"""From a folder to its listing: who wrote each page, and whether the set is complete.
+
+Listing a benchmark needs only the standard library, since every other job waits for it.
+"""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
-from pathlib import Path
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from writerid.datasets.folders import page_files, stamp
-from writerid.datasets.listing import ListedPage
+from writerid.datasets.folders import page_files
+from writerid.datasets.listing import ListedPage, never_skipped
 from writerid.errors import InputError
 
 # A config.datasets.Dataset as a plain mapping, which spares the listing job pydantic's import.
 Description = Mapping[str, Any]
-Labels = dict[str, dict[str, str]]
 
 
 def list_pages(dataset: Description, folder: Path) -> list[ListedPage]:
-    files = page_files(folder)
+    pages = [
+        ListedPage(name, str(folder / name), "", dataset["language"], stamp=" ".join(map(str, stamp)))
+        for name, stamp in page_files(folder, dataset["descriptors"]).items()
+    ]
+    # A benchmark has one page a file, whatever other frames the file holds.
+    if not (dataset["pages"] or dataset["descriptors"] or dataset["drawing"]):
+        pages = [frame for page in pages for frame in frames_of(page)]
+
     if dataset["pattern"]:
-        labels, source = labels_from_names(files, dataset["pattern"]), f"the pattern {dataset['pattern']}"
+        pages = labelled_by_name(pages, folder, dataset["pattern"], dataset["languages"])
+    elif dataset["sheet"]:
+        pages = labelled_by_sheet(pages, folder / dataset["sheet"])
     else:
-        labels, source = labels_from_iam_forms(files, folder / dataset["iam_forms"]), dataset["iam_forms"]
-    check_complete(dataset, folder, files, labels, source)
+        pages = labelled_by_iam_forms(pages, folder / dataset["iam_forms"])
+    check_complete(dataset, folder, pages)
 
-    names_repeat = len({Path(file).name for file in labels}) < len(labels)
-    pages = []
-    for file, label in labels.items():
-        name = file if names_repeat else Path(file).name
-        pages.append(
-            ListedPage(
-                page=name,
-                path=str(folder / file),
-                writer=label["writer"],
-                language=dataset["languages"].get(label.get("text"), label.get("language") or dataset["language"]),
-                document=label.get("document") or name,
-                crop="form" if dataset["crop_forms"] else "",
-                stamp=stamp(folder / file),
-            )
-        )
-    return sorted(pages, key=lambda page: page.page)
+    pages = [replace(page, crop="form") if dataset["crop_forms"] else page for page in pages if page.writer]
+    if len({PurePosixPath(page.page).name for page in pages}) == len(pages):
+        pages = [replace(page, page=PurePosixPath(page.page).name) for page in pages]
+    return sorted(with_documents(pages), key=lambda page: page.page)
 
 
-def labels_from_names(files: list[str], pattern: str) -> Labels:
+def with_documents(pages: list[ListedPage]) -> list[ListedPage]:
+    """A page is its own document unless it names one. Two writers' "essay" are two documents."""
+    writers = Counter(document for document, _ in {(page.document, page.writer) for page in pages})
+
+    def document(page: ListedPage) -> str:
+        if not page.document:
+            return page.page
+        return page.document if writers[page.document] == 1 else f"{page.writer}/{page.document}"
+
+    return [replace(page, document=document(page)) for page in pages]
+
+
+def frames_of(file: ListedPage) -> list[ListedPage]:
+    from writerid.pages.images import count_pages
+
+    with never_skipped(file.path):
+        count = count_pages(file.path)
+    return [replace(file, page=f"{file.page}#{n + 1}", frame=n) for n in range(count)] if count > 1 else [file]
+
+
+def labelled_by_name(
+    pages: list[ListedPage], folder: Path, pattern: str, languages: dict[str, str]
+) -> list[ListedPage]:
     ending = re.compile(f"(?:^|/)(?:{pattern})$", re.IGNORECASE)
-    return {file: match.groupdict() for file in files if (match := ending.search(file)) and match["writer"]}
+
+    def labelled(page: ListedPage) -> ListedPage:
+        match = ending.search(page.path.removeprefix(f"{folder}/"))
+        parts = match.groupdict("") if match else {}
+        language = languages.get(parts.get("text", ""), page.language)
+        return replace(page, writer=parts.get("writer", ""), document=parts.get("document", ""), language=language)
+
+    return [labelled(page) for page in pages]
 
 
-def labels_from_iam_forms(files: list[str], forms: Path) -> Labels:
+def labelled_by_iam_forms(pages: list[ListedPage], forms: Path) -> list[ListedPage]:
     rows = (line.split() for line in forms.read_text(encoding="latin-1").splitlines() if not line.startswith("#"))
     writers = {row[0]: row[1] for row in rows if len(row) > 1}
-    return {file: {"writer": writers[Path(file).stem]} for file in files if Path(file).stem in writers}
+    return [replace(page, writer=writers.get(Path(page.path).stem, "")) for page in pages]
 
 
-def check_complete(dataset: Description, folder: Path, files: list[str], labels: Labels, source: str) -> None:
-    """A set with a known size must have it. In any other, every page must have a writer."""
-    unlabelled = [file for file in files if file not in labels]
-    found = {"pages": len(labels), "writers": len({label["writer"] for label in labels.values()})}
+def labelled_by_sheet(pages: list[ListedPage], sheet: Path) -> list[ListedPage]:
+    from writerid.pages.scans import Scan, with_labels, with_writers
+    from writerid.pages.sheets import read_sheet
+
+    scans = [Scan(page.page, "", page.path, page.frame) for page in pages]
+    scans = with_writers(with_labels(scans, read_sheet(sheet), sheet.parent), from_folders=False)
+    if missing := scans[len(pages) :]:
+        raise InputError(f"{missing[0].name} is {missing[0].problem}. Add the page, or remove the row.")
+
+    def labelled(page: ListedPage, scan: Scan) -> ListedPage:
+        columns = {name.lower(): cell for name, cell in scan.label.columns.items()}
+        return replace(
+            page,
+            writer=scan.label.writer,
+            language=columns.get("language") or page.language,
+            document=columns.get("document", ""),
+            crop=" ".join(map(str, scan.label.region or ())),
+        )
+
+    return [labelled(page, scan) for page, scan in zip(pages, scans, strict=True)]
+
+
+def check_complete(dataset: Description, folder: Path, pages: list[ListedPage]) -> None:
+    """A set of known size must have that size, and may share its folder. In any other, every page needs a writer."""
+    source = dataset["sheet"] or dataset["iam_forms"] or f"the pattern {dataset['pattern']}"
+    unlabelled = [page.page for page in pages if not page.writer]
     if unlabelled and not dataset["pages"]:
         raise InputError(
-            f"{dataset['title']}: {source} gives no writer for {len(unlabelled)} of the {len(files)} pages in "
+            f"{dataset['title']}: {source} gives no writer for {len(unlabelled)} of the {len(pages)} pages in "
             f"{folder}, such as {unlabelled[0]}. Label them, or move them out of the folder."
         )
-    wanted = " and ".join(f"{dataset[unit]} {unit}" for unit in found if dataset[unit])
-    if not labels or any(dataset[unit] not in (None, count) for unit, count in found.items()):
-        others = f", and {len(unlabelled)} other images such as {unlabelled[0]}" if unlabelled else ""
+    sizes = Counter(page.writer for page in pages if page.writer)
+    found = {"pages": sizes.total(), "writers": len(sizes)}
+    if not sizes or any(dataset[unit] not in (None, count) for unit, count in found.items()):
+        wanted = " by ".join(f"{dataset[unit]} {unit}" for unit in found if dataset[unit]) or "pages"
+        others = f", and {len(unlabelled)} other files such as {unlabelled[0]}" if unlabelled else ""
         raise InputError(
-            f"{dataset['title']} needs {wanted or 'pages'}, but {folder} holds {found['pages']} pages by "
-            f"{found['writers']} writers according to {source}{others}. {dataset['obtain']}".rstrip()
+            f"{dataset['title']} needs {wanted}, but going by {source}, {folder} holds {found['pages']} pages by "
+            f"{found['writers']} writers{others}.{odd_writer(sizes)} {dataset['obtain']}".rstrip()
         )
+
+
+def odd_writer(sizes: Counter[str]) -> str:
+    """Where to look for the missing or extra page, in a set whose writers mostly have the same number."""
+    for usual, writers in Counter(sizes.values()).most_common(1):
+        if len(sizes) / 2 < writers < len(sizes):
+            writer = next(writer for writer, size in sizes.items() if size != usual)
+            return f" Writer {writer} has {sizes[writer]} where most have {usual}."
+    return ""

@@ -1,8 +1,10 @@
 """A data set as the later stages see it: one row for each page. Importing this needs only the standard library."""
 
-from dataclasses import asdict, dataclass, fields
-from pathlib import Path
-from typing import TYPE_CHECKING
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING, Any
 
 from writerid.errors import InputError
 from writerid.files import PathLike, read_csv, write_csv
@@ -18,30 +20,44 @@ class ListedPage:
     writer: str
     language: str = ""
     document: str = ""  # shared by the parts of one text, such as the lines of a paragraph
-    crop: str = ""  # "form" for the handwritten field of an IAM form
-    stamp: str = ""  # size and time, so that a changed page changes the listing
+    frame: int = 0  # in a file of several pages
+    crop: str = ""  # "form" for the handwritten field of an IAM form, or a region as "x y width height"
+    stamp: str = ""  # size and times, so that a changed page changes the listing
 
     @property
     def holds_descriptors(self) -> bool:
-        return Path(self.path).suffix.lower() == ".npy"
+        return self.path.endswith(".npy")
 
     def read(self) -> "Page":
         from writerid.pages.images import read_page
 
-        try:
-            return read_page(Path(self.path))
-        except InputError as error:
-            raise InputError(
-                f"Can't use {self.path}: {error} No page of a data set is skipped, so replace the file and run again."
-            ) from error
+        with never_skipped(self.path):
+            page = read_page(self.path, self.frame)
+            if not self.crop:
+                return page
+            from writerid.datasets.cropping import crop
+
+            return replace(page, grey=crop(page.grey, self.crop))
+
+
+@contextmanager
+def never_skipped(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(
+            f"Can't use {path}: {error}. No page of a data set is skipped, so replace the file and run again."
+        ) from error
 
 
 def write_listing(path: PathLike, pages: list[ListedPage]) -> None:
-    write_csv(path, [field.name for field in fields(ListedPage)], map(asdict, pages))
+    write_csv(path, [field.name for field in fields(ListedPage)], map(vars, pages))
 
 
 def read_listing(path: PathLike) -> list[ListedPage]:
-    return [ListedPage(**row) for row in read_csv(path)]
+    guard = re.compile(r"^'(?=[=+\-@])")  # what write_csv puts before text that looks like a formula
+    rows: list[dict[str, Any]] = [{key: guard.sub("", cell) for key, cell in row.items()} for row in read_csv(path)]
+    return [ListedPage(frame=int(row.pop("frame")), **row) for row in rows]
 
 
 def documents(pages: list[ListedPage]) -> dict[str, list[int]]:

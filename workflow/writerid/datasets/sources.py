@@ -1,12 +1,14 @@
 """Which folder holds a data set. This runs while Snakemake plans, so a missing set stops the run before any job."""
 
+import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from writerid.config.datasets import Dataset
-from writerid.datasets.folders import fingerprint, page_files
+from writerid.datasets.folders import page_files
 from writerid.errors import InputError
+from writerid.pages.folders import stamp_of
 
 DOWNLOADS = "data/downloads/{archive}"
 DRAWINGS = "results/drawn/{dataset}"
@@ -16,7 +18,7 @@ DRAWINGS = "results/drawn/{dataset}"
 class Source:
     folder: Path
     made_by_rule: bool  # only such a folder is a rule's output, so Snakemake never deletes a user's
-    fingerprint: str = ""
+    fingerprint: str = ""  # changes when a page is added, removed, renamed or written
 
 
 def data_folder(data: str | None, started_in: str) -> Path:
@@ -35,12 +37,18 @@ def locate(name: str, dataset: Dataset, data: Path, may_download: bool) -> Sourc
     if not folder.is_dir():
         if dataset.archive and may_download:
             return Source(Path(DOWNLOADS.format(archive=dataset.archive)), made_by_rule=True)
-        raise InputError(f"{dataset.title} belongs in {folder}, but {describe_instead(folder)}. {dataset.obtain}")
+        remedy = dataset.obtain or "Correct its `folder` in the config."
+        if not may_download and not data.is_dir():
+            remedy = "Point `data` at the folder that holds the data sets."
+        raise InputError(f"{dataset.title} belongs in {folder}, but {describe_instead(folder)}. {remedy}")
     sheets = [sheet for sheet in (dataset.sheet, dataset.iam_forms) if sheet]
     for sheet in sheets:
         if not (folder / sheet).is_file():
-            raise InputError(f"{dataset.title} needs {folder / sheet}, but {describe_instead(folder / sheet)}.")
-    return Source(folder, made_by_rule=False, fingerprint=fingerprint(folder, page_files(folder) + sheets))
+            raise InputError(
+                f"{dataset.title} needs {folder / sheet}, but {describe_instead(folder / sheet)}. {dataset.obtain}"
+            )
+    stamps = page_files(folder, dataset.descriptors) | {sheet: stamp_of(folder / sheet) for sheet in sheets}
+    return Source(folder, made_by_rule=False, fingerprint=hashlib.sha256(repr(stamps).encode()).hexdigest()[:16])
 
 
 def describe_instead(missing: Path) -> str:

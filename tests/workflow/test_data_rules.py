@@ -1,0 +1,83 @@
+import json
+import subprocess
+from pathlib import Path
+
+import miniature
+from writerid.datasets.listing import read_listing
+
+SNAKEFILE = Path(__file__).parents[2] / "Snakefile"
+
+
+def list_sets(caller, names, config):
+    """Run from `caller` with the working directory caller/run."""
+    (caller / "config.json").write_text(json.dumps(config))
+    targets = [f"results/pages/{name}.csv" for name in names]
+    command = ["snakemake", *targets, "-s", SNAKEFILE, "-c1", "--directory", "run", "--configfile", "config.json"]
+    return subprocess.run(command, cwd=caller, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
+def listing(caller, name):
+    return read_listing(caller / f"run/results/pages/{name}.csv")
+
+
+def test_every_benchmark_is_listed_from_its_real_layout(tmp_path, monkeypatch):
+    with miniature.benchmarks(tmp_path / "run", writers=2) as config:
+        first = list_sets(tmp_path, config["datasets"], config)
+    assert first.returncode == 0, first.stdout
+    assert "Nothing to be done" in list_sets(tmp_path, config["datasets"], config).stdout
+
+    monkeypatch.chdir(tmp_path / "run")
+    for name, counts in config["datasets"].items():
+        assert len([page.read() for page in listing(tmp_path, name)]) == counts["pages"]
+    assert [page.language for page in listing(tmp_path, "icdar2013")[:4]] == ["english", "english", "greek", "greek"]
+    assert listing(tmp_path, "cvl")[0].read().grey.shape[1] == miniature.WIDTH
+    assert len(listing(tmp_path, "iam-full")[0].read().grey) < miniature.IAM_FIELD[1] - miniature.IAM_FIELD[0]
+    khatt = [{page.writer for page in listing(tmp_path, f"khatt{part}")} for part in ("", "-train", "-validation")]
+    assert len(set.union(*khatt)) == 6
+
+
+def test_a_listing_follows_its_folder_which_is_relative_to_the_caller(tmp_path):
+    folder = tmp_path / "it's my {data}/mine"
+    mine = {"title": "Mine", "folder": "mine", "pattern": r"(?P<writer>\w{1})\d\.png"}
+    config = {"data": "it's my {data}", "datasets": {"mine": mine}}
+
+    def draw(name, writer):
+        miniature.write_files(folder, {name: miniature.saved(miniature.page(writer, 1, 0), "PNG")})
+
+    def pages():
+        done = list_sets(tmp_path, ["mine"], config)
+        assert done.returncode == 0, done.stdout
+        return None if "Nothing to be done" in done.stdout else [page.page for page in listing(tmp_path, "mine")]
+
+    draw("a1.png", 1)
+    assert pages() == ["a1.png"]
+    (folder / "notes.txt").touch()
+    assert pages() is None
+    draw("b1.png", 2)
+    assert pages() == ["a1.png", "b1.png"]
+    draw("b1.png", 3)
+    assert pages() == ["a1.png", "b1.png"]
+    (folder / "a1.png").unlink()
+    assert pages() == ["b1.png"]
+
+
+def test_a_missing_folder_stops_the_run_before_any_job(tmp_path):
+    done = list_sets(tmp_path, ["synthetic", "icdar2013"], {"data": "typo"})
+    assert done.returncode and "has no typo" in done.stdout and "Traceback" not in done.stdout
+    assert not (tmp_path / "run/results/drawn").exists()
+
+
+def test_a_download_cut_halfway_gives_one_message_and_then_finishes(tmp_path):
+    archive = miniature.rar(miniature.icdar_files(range(1, 3), seed=0))
+
+    def attempt(url):
+        archives = {"icdar2013-benchmark": {"url": url, "sha256": miniature.sha256(archive)}}
+        config = {"archives": archives, "datasets": {"icdar2013": {"pages": 8, "writers": 2}}}
+        return list_sets(tmp_path, ["icdar2013"], config)
+
+    with miniature.serving({"set": archive}) as address:
+        cut = attempt(f"{address}/set?cut")
+        assert cut.returncode and "broke off" in cut.stdout and "Traceback" not in cut.stdout
+        assert not list(tmp_path.glob("run/data/downloads/*"))
+        assert attempt(f"{address}/set").returncode == 0
+    assert len(listing(tmp_path, "icdar2013")) == 8
