@@ -39,8 +39,8 @@ def read_page(path: PathLike, frame: int = 0) -> Page:
         if isinstance(source, Image.Image):
             if frame or is_preview(source):
                 source.seek(page_frames(source)[frame])
-            return page_of(source)
-        return page_of(source.render(frame, MAX_PIXELS))
+            return page_of(source, path)
+        return page_of(source.render(frame, MAX_PIXELS), path)
 
 
 def count_pages(path: PathLike) -> int:
@@ -48,13 +48,27 @@ def count_pages(path: PathLike) -> int:
         return len(page_frames(source) if isinstance(source, Image.Image) else source)
 
 
-def page_of(image: Image.Image) -> Page:
+def page_of(image: Image.Image, path: PathLike) -> Page:
     if image.width * image.height > MAX_PIXELS:
         raise InputError(TOO_LARGE)
     dpi = float(image.info.get("dpi", [0])[0])
-    image.draft("L", None)  # a JPEG then skips its colour planes
-    ImageOps.exif_transpose(image, in_place=True)
-    return Page(grey_of(image), dpi if dpi > 1 else None)
+    if image.mode == "RGB" and any(";16" in str(tile.args) for tile in getattr(image, "tile", [])):
+        grey = read_deep_colour(path, image.tell())
+    else:
+        image.draft("L", None)  # a JPEG then skips its colour planes
+        ImageOps.exif_transpose(image, in_place=True)
+        grey = grey_of(image)
+    return Page(grey, dpi if dpi > 1 else None)
+
+
+def read_deep_colour(path: PathLike, frame: int) -> Array:
+    """Of 16-bit colour, Pillow keeps the high bytes, which hold just 4 bits of 12-bit data. OpenCV keeps all."""
+    import cv2
+
+    whole, frames = cv2.imdecodemulti(np.fromfile(path, np.uint8), cv2.IMREAD_ANYDEPTH, range=(frame, frame + 1))
+    if not whole:
+        raise ValueError("its 16-bit colour data does not decode")
+    return to_8_bits(frames[0])
 
 
 def grey_of(image: Image.Image) -> Array:
@@ -71,9 +85,21 @@ def grey_of(image: Image.Image) -> Array:
     return np.asarray(image if image.mode == "L" else image.convert("L"))
 
 
+def grey_of_array(image: Array) -> Array:
+    """From grey (height, width), RGB or RGBA; as booleans, integers or floats."""
+    if image.ndim == 3 and image.shape[2] == 1:
+        image = image[..., 0]
+    is_image = image.size and (image.ndim == 2 or (image.ndim == 3 and image.shape[2] <= 4))
+    if not is_image or image.dtype.kind not in "buif" or not np.isfinite(image.max()):
+        raise InputError(f"the array, {image.dtype} of shape {image.shape}, is not a grey, RGB or RGBA image")
+    if image.shape[0] * image.shape[1] > MAX_PIXELS:
+        raise InputError(TOO_LARGE)
+    return grey_of(Image.fromarray(image if image.dtype == np.uint8 else to_8_bits(image)))
+
+
 def to_8_bits(samples: Array) -> Array:
     """Scale by the bits really in use, since scanners put 10, 12 or 14 of them into a 16-bit file."""
-    white = 2 ** int(np.ceil(max(samples.max(), 1))).bit_length() - 1
+    white = 2 ** max(round(float(samples.max())), 1).bit_length() - 1
     scaled = np.multiply(samples, 255 / white, dtype=np.float32)
     return np.rint(scaled.clip(0, 255, out=scaled), out=scaled).astype(np.uint8)
 
@@ -95,6 +121,8 @@ def page_frames(image: Image.Image) -> list[int]:
 def opened(path: PathLike) -> Iterator[Any]:
     """A Pillow image or a PDF. Whatever a decoder raises inside the block becomes an InputError."""
     try:
+        if Path(path).is_fifo():  # opening it would wait for ever
+            raise InputError("it is a pipe, not a file")
         with Path(path).open("rb") as file, open_by_content(file) as source:
             yield source
     except (InputError, MemoryError, ImportError):
@@ -118,6 +146,7 @@ def open_by_content(file: BinaryIO) -> Any:
 
         from writerid.pages.pdf import open_pdf
 
+    file.seek(0)
     if pillow_heif.is_supported(file):
         pillow_heif.register_heif_opener()
         return Image.open(file, formats=["HEIF"])

@@ -12,6 +12,7 @@ from writerid.errors import InputError
 
 POINTS_PER_INCH = 72
 DPI_WITHOUT_SCAN = 300  # for strokes drawn on a tablet
+INSET = 0.05  # pixels
 PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe
 
 
@@ -28,8 +29,13 @@ class Pdf:
             scale = pixels_per_point(page)
             if width * height * scale**2 > max_pixels:
                 raise Image.DecompressionBombError
-            # PDFium rounds the size up, and one pixel too many would resample the whole scan.
-            with closing(page.render(scale * (1 - 1e-5), grayscale=True)) as bitmap:
+            columns, rows = max(round(width * scale), 1), max(round(height * scale), 1)
+            # PDFium rounds an image's edges outwards, and one pixel too many would resample the whole scan.
+            inside = pdfium.PdfMatrix((columns - 2 * INSET) / width, 0, 0, (rows - 2 * INSET) / height, INSET, INSET)
+            with closing(pdfium.PdfBitmap.new_native(columns, rows, pdfium.raw.FPDFBitmap_Gray)) as bitmap:
+                bitmap.fill_rect((255, 255, 255, 255), 0, 0, columns, rows)
+                whole = pdfium.raw.FS_RECTF(0, 0, columns, rows)
+                pdfium.raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, inside.to_raw(), whole, pdfium.raw.FPDF_ANNOT)
                 image = bitmap.to_pil().copy()
         image.info["dpi"] = (scale * POINTS_PER_INCH,) * 2
         return image

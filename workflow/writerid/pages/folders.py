@@ -1,0 +1,68 @@
+"""The scans in a folder. Snakemake calls this while it plans, so it opens no file and imports nothing heavy."""
+
+import os
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from writerid.files import PathLike
+
+READABLE = "png jpg jpeg jpe jfif tif tiff bmp gif pbm pgm ppm pnm webp jp2 j2k jpf jpx heic heif avif pdf"
+# These are scans too, so they are listed as skipped and not passed over in silence.
+UNREADABLE = "djvu djv jxl psd jb2 pcx tga dng cr2 cr3 nef arw raf orf rw2"
+SCAN_SUFFIXES = frozenset(f"{READABLE} {UNREADABLE}".split())
+SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
+
+WORK_FOLDER = ".writerid"  # marks an output folder
+PICTURE_FOLDERS = frozenset({"report_files", "figures"})  # of an output folder
+
+
+@dataclass(frozen=True)
+class ScanFile:
+    name: str  # relative to the folder given, with "/"
+    path: str
+    stamp: tuple[int, ...]  # size and times, which change with the content; empty if the file cannot be reached
+    named_as_scan: bool  # if not, as with "scan" or "scan.001", it is a scan only if it opens as one
+
+
+def list_files(root: PathLike) -> list[ScanFile]:
+    """The files under `root` in the order of their names, or `root` itself if it is a file."""
+    root = Path(root).absolute()
+    if not root.is_dir():
+        return [ScanFile(printable(root.name), str(root), stamp_of(root), True)]
+    return sorted(walk(str(root), "", frozenset()), key=lambda file: file.name)
+
+
+def walk(folder: str, prefix: str, ancestors: frozenset[str]) -> Iterator[ScanFile]:
+    real = os.path.realpath(folder)
+    if real in ancestors:  # a link that loops
+        return
+    try:
+        with os.scandir(folder) as listing:
+            entries = {entry.name: entry.path for entry in listing}
+    except OSError:
+        yield ScanFile(prefix or "./", folder, (), True)  # opening it will give the reason
+        return
+    for name, path in entries.items():
+        if name.startswith(".") or name in SYSTEM_FOLDERS or (name in PICTURE_FOLDERS and WORK_FOLDER in entries):
+            continue
+        suffix = name.rpartition(".")[2].lower() if "." in name else ""
+        if os.path.isdir(path):  # noqa: PTH112 (a Path for each of 14,000 files costs more than the walk)
+            yield from walk(path, f"{prefix}{printable(name)}/", ancestors | {real})
+        elif suffix in SCAN_SUFFIXES or not suffix or suffix.isdigit():
+            yield ScanFile(prefix + printable(name), path, stamp_of(path), suffix in SCAN_SUFFIXES)
+
+
+def stamp_of(path: PathLike) -> tuple[int, ...]:
+    """Unlike the time of modification, the time of change survives no copying tool, so no edit goes unseen."""
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except OSError:
+        return ()
+    return (status.st_size, status.st_mtime_ns, status.st_ctime_ns) if stat.S_ISREG(status.st_mode) else ()
+
+
+def printable(name: str) -> str:
+    """Bytes that are not UTF-8, as in names from old disks, become escapes such as \\xfc."""
+    return os.fsencode(name).decode("utf-8", "backslashreplace")
