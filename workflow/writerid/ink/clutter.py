@@ -15,18 +15,19 @@ _STEP = 4
 def find_clutter(marks: Marks, contrast: Contrast, threshold: float, pen: float) -> np.ndarray:
     """True for each mark that is not writing."""
     height, width = marks.labels.shape
+    if marks.outline.sum() > 0.5 * height * width:
+        return np.ones(len(marks.area), bool)  # static: no writing has an edge at every other pixel
     long, short = np.maximum(marks.width, marks.height), np.minimum(marks.width, marks.height)
     pale = marks.peak <= 1.2 * threshold
     speck = marks.area < max(3, 0.3 * pen**2)
-    static = marks.outline > 0.3 * max(height * width, 10_000)
     blot = (marks.thickness > 3.5 * pen) & (marks.area > 40 * pen**2)
-    stain = (marks.thickness > 7) & (marks.peak < 60) & (marks.peak < 6 * marks.thickness)
+    stain = (marks.rise < np.maximum(0.2 * marks.peak, 8) * marks.outline) & (marks.peak < 128)
     # A curve that never turns back has an outline of twice its box's width plus height. A word has far more.
     sprawling = (long > max(100 * pen, 0.2 * max(height, width))) & (marks.outline < 3.2 * (long + short))
     at_edge = (marks.left == 0) | (marks.top == 0) | (marks.right == width) | (marks.bottom == height)
     sliver = at_edge & (long > 12 * short) & (long > 20 * pen)
     misplaced = marks.share_within(_sheet_edges(contrast) | _engravings(contrast, threshold, pen), _STEP) > 0.5
-    clutter = pale | speck | static | blot | stain | sprawling | sliver | misplaced
+    clutter = pale | speck | blot | stain | sprawling | sliver | misplaced
     clutter |= marks.share_within(_streaks(marks, ~clutter, pen), _STEP) > 0.6
     letters = ~clutter & (long >= max(3 * pen, 7))
     return clutter | (~letters & ~_near(marks, letters, pen))

@@ -79,7 +79,7 @@ def ink_level(contrast: Contrast, ignored: np.ndarray | None = None) -> float:
 def trace_strokes(contrast: Contrast, level: float, pen: float) -> np.ndarray:
     """255 on marks, each cut near half of its own darkness, so that pale and black ink get their true width."""
     peak = cv2.dilate(contrast.darkness, square(pen + 2))
-    cut = np.maximum(np.arange(256) * 0.47, max(0.6 * level, 0.8 * contrast.floor)).astype(np.uint8)
+    cut = np.clip(np.arange(256) * 0.47, max(0.6 * level, 0.8 * contrast.floor), 1.3 * level).astype(np.uint8)
     return cv2.compare(contrast.darkness, cv2.LUT(peak, cut), cv2.CMP_GT)
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from writerid.compiled import kernel
+from writerid.compiled import inlined, kernel
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class Marks:
     """Pixel edges between the mark and the paper."""
     peak: np.ndarray
     """The greatest darkness."""
+    rise: np.ndarray
+    """The darkness gained over three pixels across the outline, summed along it."""
 
     @cached_property
     def boxes(self) -> np.ndarray:
@@ -70,7 +72,7 @@ def find_marks(mask: np.ndarray, darkness: np.ndarray) -> Marks:
 @kernel
 def _measure(labels: np.ndarray, darkness: np.ndarray, count: int) -> np.ndarray:
     height, width = labels.shape
-    table = np.zeros((count, 7), np.int64)
+    table = np.zeros((count, 8), np.int64)
     table[:, 0], table[:, 1] = width, height
     for y in range(height):
         row = labels[y]
@@ -82,9 +84,21 @@ def _measure(labels: np.ndarray, darkness: np.ndarray, count: int) -> np.ndarray
                 table[mark, 2] = max(table[mark, 2], x + 1)
                 table[mark, 3] = y + 1
                 table[mark, 4] += 1
-                table[mark, 5] += 2 * (x == 0 or row[x - 1] == 0) + 2 * (y == 0 or labels[y - 1, x] == 0)
                 table[mark, 6] = max(table[mark, 6], darkness[y, x])
+                # Every edge on the left or on top has a partner on the far side.
+                if x == 0 or row[x - 1] == 0:
+                    table[mark, 5] += 2
+                    table[mark, 7] += 2 * _rise(darkness[y], x)
+                if y == 0 or labels[y - 1, x] == 0:
+                    table[mark, 5] += 2
+                    table[mark, 7] += 2 * _rise(darkness[:, x], y)
     return table
+
+
+@inlined
+def _rise(line: np.ndarray, edge: int) -> int:
+    inside = max(line[edge], line[min(edge + 1, len(line) - 1)])
+    return int(inside) - (int(min(line[edge - 1], line[edge - 2])) if edge > 1 else 0)
 
 
 @kernel

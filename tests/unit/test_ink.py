@@ -1,0 +1,228 @@
+"""Finding the handwriting on synthetic pages that were altered as real scans are."""
+
+from functools import partial
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from writerid.datasets.synthetic import draw_page
+from writerid.ink import alterations, cleaning
+from writerid.ink.alterations import ALTERATIONS, compress, frame, invert, rescale, rule, shade, skew
+from writerid.ink.cleaning import find_ink
+
+PAPER = np.full((700, 900), 230, np.uint8)
+TYPED = [
+    "Northfield County Records Office, Department of Deeds",
+    "Please copy the following paragraph in your usual hand.",
+    "APPLICATION FOR A RESIDENCE PERMIT",
+    "Name:            Date:            Signature:",
+]
+
+
+def two_tone(grey):
+    return cv2.threshold(grey, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1]
+
+
+def handwriting(writer=1):
+    return np.pad(two_tone(draw_page(writer, 1, lines=5, width=1200)), 40, constant_values=255)
+
+
+def typed(size=34, width=1280):
+    image = Image.new("L", (width, 7 * size), 255)
+    ImageDraw.Draw(image).multiline_text((40, 20), "\n".join(TYPED), 0, ImageFont.load_default(size), spacing=size // 2)
+    return np.asarray(image)
+
+
+def noisy(grey, deviation):
+    noise = np.random.default_rng(0).normal(0, deviation, grey.shape)
+    return np.clip(0.75 * grey + 30 + noise, 0, 255).astype(np.uint8)
+
+
+def scanned(grey):
+    return compress(noisy(cv2.GaussianBlur(grey, (0, 0), 0.7), 5), 75)
+
+
+def speckled(grey):
+    return np.where(np.random.default_rng(0).random(grey.shape) < 0.01, np.uint8(0), grey)
+
+
+def stained(grey):
+    blotches = cv2.GaussianBlur(np.random.default_rng(0).normal(size=grey.shape), (0, 0), 25)
+    return (grey * np.clip(0.8 + 0.06 * blotches / blotches.std(), 0, 1)).astype(np.uint8)
+
+
+def bled_through(grey):
+    return (grey * (0.7 + 0.3 * cv2.GaussianBlur(handwriting(2)[:, ::-1] / 255, (0, 0), 1.5))).astype(np.uint8)
+
+
+def on_scan(ink, shape):
+    return cv2.warpAffine(ink.binary, ink.to_scan, shape[::-1], borderValue=255) < 128
+
+
+def assert_same_ink(found, page, lost=0.03, gained=0.02):
+    """Contours may move by a pixel."""
+    written = page < 128
+    near_found, near_written = (cv2.dilate(ink.astype(np.uint8), np.ones((3, 3))) > 0 for ink in (found, written))
+    assert (written & ~near_found).sum() <= lost * written.sum()
+    assert (found & ~near_written).sum() <= gained * written.sum()
+
+
+@pytest.mark.parametrize("writer", range(6))
+def test_a_clean_page_keeps_its_ink(writer):
+    page = handwriting(writer)
+    ink = find_ink(page)
+    assert not ink.printed
+    assert set(np.unique(ink.binary)) == {0, 255}
+    assert_same_ink(on_scan(ink, page.shape), page, lost=0.005, gained=0)
+
+
+SPOILERS = {
+    "white on black": invert,
+    "shadow": shade,
+    "deep shadow": partial(shade, depth=0.8),
+    "hard shadow": partial(shade, softness=0.001),
+    "stains": stained,
+    "bleed-through": bled_through,
+    "ruled": rule,
+    "black rules": partial(rule, pitch=61, tone=0),
+    "faint fine squares": partial(rule, pitch=24, tone=170, width=1, squared=True),
+    "skewed squares": partial(rule, pitch=50, tone=40, degrees=4, squared=True),
+    "broken rules": lambda page: two_tone(noisy(rule(page, tone=120, degrees=0.5), 10)),
+    "pale ink on black rules": lambda page: rule(page // 3 + 170, tone=0, width=1),
+    "jpeg": partial(compress, quality=20),
+    "noise": partial(noisy, deviation=18),
+    "specks": speckled,
+    "thin border": lambda page: np.pad(page[9:-9, 9:-9], 9),
+    "negative of a shaded, ruled page": lambda page: invert(scanned(shade(rule(page)))),
+}
+
+
+@pytest.mark.parametrize("name", SPOILERS)
+def test_only_the_handwriting_is_left(name):
+    page = handwriting()
+    assert_same_ink(on_scan(find_ink(SPOILERS[name](page)), page.shape), page)
+
+
+@pytest.mark.parametrize("pixels", [30, 80, 700])
+def test_a_black_surround_is_neither_ink_nor_a_negative(pixels):
+    page = handwriting()
+    assert (find_ink(frame(page, pixels)).binary == 0).sum() == pytest.approx((page == 0).sum(), rel=0.02)
+
+
+def test_strokes_that_cross_a_rule_stay_whole():
+    page = np.full((200, 900), 255, np.uint8)
+    for x in range(60, 840, 60):
+        cv2.ellipse(page, (x, 100), (14, 30), x % 50, 0, 360, 0, 3)
+    page[99:102] = 0
+    ink = find_ink(page).binary
+    assert cv2.connectedComponents(255 - ink)[0] - 1 == 13
+    assert cv2.connectedComponents(ink, connectivity=4)[0] - 1 == 13 + 1
+
+
+def test_a_stamp_is_left_out():
+    page = np.pad(handwriting(), ((200, 0), (0, 0)), constant_values=255)
+    stamped = page.copy()
+    engraving = np.random.default_rng(0).integers(0, 200, (50, 40), np.uint8)
+    stamped[30:180, 900:1020] = cv2.resize(engraving, (120, 150))
+    assert_same_ink(on_scan(find_ink(stamped), page.shape), page)
+
+
+@pytest.mark.parametrize("degrees", [-9, 3, 14])
+def test_skew_is_undone_and_the_map_leads_back_to_the_scan(degrees):
+    page = handwriting()
+    scan = skew(page, degrees)
+    upright, ink = find_ink(page), find_ink(scan)
+    angles = [np.degrees(np.arctan2(found.to_scan[0, 1], found.to_scan[0, 0])) for found in (upright, ink)]
+    assert angles[1] - angles[0] == pytest.approx(degrees, abs=0.8)
+    assert_same_ink(on_scan(ink, scan.shape), scan)
+
+
+@pytest.mark.parametrize("factor", [0.5, 2])
+def test_resolution_need_not_be_known(factor):
+    page = handwriting()
+    scan = rescale(rule(page), factor)
+    assert_same_ink(on_scan(find_ink(scan), scan.shape), rescale(page, factor))
+
+
+def test_a_large_scan_is_reduced(monkeypatch):
+    scan = rescale(handwriting(), 2)
+    monkeypatch.setattr(cleaning, "_MOST_PIXELS", scan.size // 3)
+    ink = find_ink(scan)
+    assert ink.scale == 0.5
+    assert_same_ink(on_scan(ink, scan.shape), scan)
+
+
+BLANKS = {
+    "white": lambda: PAPER,
+    "black": lambda: 0 * PAPER,
+    "noise": lambda: noisy(PAPER, 12),
+    "noise in a shadow": lambda: noisy(shade(PAPER), 4),
+    "static": lambda: two_tone(noisy(PAPER // 2, 30)),
+    "specks": lambda: speckled(PAPER),
+    "stains": lambda: stained(PAPER),
+    "border": lambda: frame(noisy(PAPER, 3)),
+    "squares": lambda: scanned(rule(PAPER, squared=True, degrees=2)),
+    "dot": lambda: cv2.circle(PAPER.copy(), (99, 99), 4, 0, -1),
+    "one pixel": lambda: PAPER[:1, :1],
+    "one row": lambda: noisy(PAPER[:1], 40),
+}
+
+
+@pytest.mark.parametrize("name", BLANKS)
+def test_a_blank_page_has_no_ink(name):
+    ink = find_ink(BLANKS[name]())
+    assert ink.binary.min() == 255
+    assert not ink.printed
+
+
+def test_one_word_is_kept():
+    word = np.pad(handwriting()[40:135, 40:230], 10, constant_values=255)
+    assert_same_ink(on_scan(find_ink(word), word.shape), word)
+
+
+@pytest.mark.parametrize("size", [28, 44])
+@pytest.mark.parametrize("scan", [np.copy, lambda page: scanned(skew(page, 2))])
+def test_a_typed_page_is_flagged(size, scan):
+    assert find_ink(scan(typed(size))).printed
+
+
+@pytest.mark.parametrize("scan", [np.copy, scanned])
+def test_a_form_loses_its_print_and_its_box(scan):
+    form = cv2.rectangle(np.vstack([typed(), handwriting()]), (20, 250), (1260, 680), 0, 2)
+    ink = find_ink(scan(form))
+    assert not ink.printed
+    assert_same_ink(on_scan(ink, form.shape), np.vstack([np.full_like(typed(), 255), handwriting()]))
+
+
+def test_a_repeated_passage_is_not_print():
+    page = np.tile(handwriting(), (3, 1))
+    assert_same_ink(on_scan(find_ink(page), page.shape), page)
+
+
+@pytest.mark.parametrize(("alter", "width"), [(alterations.thicken, 8), (alterations.thin, 4)])
+def test_a_pen_changes_by_a_pixel_on_each_side(alter, width):
+    page = np.full((60, 60), 255, np.uint8)
+    page[10:50, 20:26] = 0
+    assert (alter(page)[30] < 128).sum() == width
+
+
+def test_thinning_breaks_no_hairline():
+    page = cv2.line(np.full((60, 60), 255, np.uint8), (5, 30), (55, 30), 0)
+    assert (alterations.thin(page, 2)[30, 7:54] < 128).all()
+
+
+@pytest.mark.parametrize("name", ALTERATIONS)
+def test_an_alteration_gives_a_new_grey_page(name):
+    page = handwriting()
+    page.flags.writeable = False
+    altered = ALTERATIONS[name].apply(page)
+    assert (altered.dtype, altered.ndim) == (np.uint8, 2)
+    assert np.array_equal(altered, page) == (name == "unaltered")
+
+
+def test_only_true_tags_follow_the_size():
+    widths = {name: ALTERATIONS[name].apply(PAPER).shape[1] for name in ALTERATIONS if "dpi" in name}
+    true = {name for name, width in widths.items() if ALTERATIONS[name].dpi == 300 * width / PAPER.shape[1]}
+    assert true == {"150dpi", "200dpi", "400dpi", "600dpi"}
