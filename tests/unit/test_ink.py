@@ -196,6 +196,16 @@ def test_a_form_loses_its_print_and_its_box(scan):
     assert_same_ink(on_scan(ink, form.shape), np.vstack([np.full_like(typed(), 255), handwriting()]))
 
 
+def test_a_worn_rubber_stamp_is_left_out():
+    page = np.pad(two_tone(rescale(handwriting(), 2)), ((220, 0), (0, 0)), constant_values=255)
+    lines = typed(30)[:110, :900]
+    wobble = cv2.GaussianBlur(np.random.default_rng(0).normal(size=(*lines.shape, 2)), (0, 0), 3)
+    grid = np.dstack(np.meshgrid(np.arange(900), np.arange(110))) + 0.55 * wobble / wobble.std()
+    stamped = page.copy()
+    stamped[40:150, 300:1200] = cv2.remap(lines, grid.astype(np.float32), None, cv2.INTER_LINEAR, borderValue=255)
+    assert_same_ink(on_scan(find_ink(stamped), page.shape), page, gained=0.002)
+
+
 def test_a_repeated_passage_is_not_print():
     page = np.tile(handwriting(), (3, 1))
     assert_same_ink(on_scan(find_ink(page), page.shape), page)

@@ -21,7 +21,7 @@ def find_clutter(marks: Marks, contrast: Contrast, threshold: float, pen: float)
     pale = marks.peak <= 1.2 * threshold
     speck = marks.area < max(3, 0.3 * pen**2)
     blot = (marks.thickness > 3.5 * pen) & (marks.area > 40 * pen**2)
-    stain = (marks.rise < np.maximum(0.2 * marks.peak, 8) * marks.outline) & (marks.peak < 128)
+    stain = (marks.rise < np.maximum(0.11 * marks.peak, 7) * marks.outline) & (marks.peak < 128)
     # A curve that never turns back has an outline of twice its box's width plus height. A word has far more.
     sprawling = (long > max(100 * pen, 0.2 * max(height, width))) & (marks.outline < 3.2 * (long + short))
     at_edge = (marks.left == 0) | (marks.top == 0) | (marks.right == width) | (marks.bottom == height)

@@ -25,7 +25,8 @@ def bright_paper(grey: np.ndarray) -> np.ndarray:
         cv2.norm(cv2.Laplacian(cv2.subtract(a, b), cv2.CV_16S))
         for a, b in ((surroundings, sample), (sample, surroundings))
     )
-    return cv2.bitwise_not(grey) if brighter > darker else grey
+    # On a blank sheet the two are even, and a bright one is no negative.
+    return cv2.bitwise_not(grey) if brighter > darker * (2 if sample.mean() > 128 else 1) else grey
 
 
 @dataclass(frozen=True)

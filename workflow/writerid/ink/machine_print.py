@@ -36,6 +36,8 @@ def find_print(marks: Marks, candidates: np.ndarray) -> np.ndarray:
         alike = np.abs(np.log(heights / heights[index])) < 0.25
         if lengths[alike & exact].sum() > 0.6 * lengths[alike].sum():
             _take_row(marks, neat[index], printed)
+    for row in _stamped(marks, rows, glyphs):
+        _take_row(marks, row, printed)
     if printed.any():
         _take_same_type(marks, rows, glyphs, printed)
     return printed & candidates
@@ -64,6 +66,27 @@ def _is_exact(marks: Marks, row: _Row, glyphs: np.ndarray) -> bool:
     if row.on_baseline >= 0.85 and row.at_height >= 0.75 and row.height >= 14 and len(row.glyphs) >= 12:
         return True
     return _copied(marks, row.glyphs, glyphs, min(0.01 * row.height, 0.25)).mean() >= 0.3
+
+
+def _stamped(marks: Marks, rows: list[_Row], glyphs: np.ndarray) -> list[_Row]:
+    """Rubber stamps and worn type, which are not exact: a few neat rows, far smaller than the writing around them."""
+    neat = [row for row in rows if len(row.glyphs) >= 12 and row.on_baseline >= 0.55 and row.at_height >= 0.55]
+    if not 0 < len(neat) <= 12:
+        return []
+    rest = np.setdiff1d(glyphs, np.concatenate([row.glyphs for row in neat]))
+    if len(rest) == 0:
+        return []
+    usual = np.quantile(marks.height[rest], 0.5, weights=marks.outline[rest], method="inverted_cdf")
+    small = [row for row in neat if 14 <= row.height < usual / 2]
+
+    def beside(row: _Row, other: _Row) -> bool:
+        (left, top), (right, bottom) = marks.boxes[row.glyphs, :2].min(0), marks.boxes[row.glyphs, 2:].max(0)
+        x, y = marks.boxes[other.glyphs, :2].mean(0)
+        return (
+            left < x < right and top - 5 * row.height < y < bottom + 4 * row.height and other.height < 1.5 * row.height
+        )
+
+    return [other for other in rows if any(beside(row, other) for row in small)]
 
 
 def _take_same_type(marks: Marks, rows: list[_Row], glyphs: np.ndarray, printed: np.ndarray) -> None:
