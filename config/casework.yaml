@@ -1,0 +1,32 @@
+# The targets search, identify, verify and train. `writerid` fills these in from its flags. Without it:
+#   snakemake search --config 'casework={pages: scans, top: 20}'
+casework:
+  # The inputs, each a folder or a file: `pages` for search and train, `questioned` and `known` for identify,
+  # `a` and `b` for verify.
+  pages: null
+  questioned: null
+  known: null
+  a: null
+  b: null
+  # Where the results and the store of encoded pages go. Without it, results/TARGET.
+  out: null
+  # A CSV or xlsx sheet with the column `page`, and any of `writer`, `x,y,width,height` and columns of your own.
+  labels: null
+  # search, train: each subfolder is one writer. identify always assumes so for `known`, unless the sheet has writers.
+  writers_from_folders: false
+  # What `train` made. Without it, the shipped model.
+  model: null
+  # `paper` is the paper's `proposed`, with Exemplar-SVMs if the model brings negatives. It gives no likelihood ratios.
+  method: default
+  # search: the number of matches for each page.
+  top: 10
+  # search: whiten on the collection itself where that helps. A page's scores then depend on the other pages.
+  adapt: true
+  # search: rank only the pages that the last search in `out` did not have, and make no groups.
+  only_new: false
+  # search: pages never match if they share this: `folder`, `file` or a column of the sheet.
+  exclude_same: null
+  # train: whom the pages stand for. Reports quote it as the reference population.
+  population: null
+  # The number of jobs that share the encoding. Raise it on a cluster: one job already uses every core of its machine.
+  jobs: 1
