@@ -9,7 +9,7 @@ from typing import Any
 # `--sdm conda` clears PYTHONPATH.
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from writerid.errors import InputError  # noqa: E402
+from writerid.errors import InputError
 
 Job = Any  # Snakemake's script object: input, output, params, wildcards, threads, log
 

@@ -73,7 +73,7 @@ def _project(x: Array, root: bool, panels: Array, batch: Array, mapped: Array, o
             scale = simd.splat(np.float32(1) / max(simd.lane_sum(total), np.float32(1e-12)))
             for i in range(0, size, LANES):
                 values = load(x, source + i)
-                store(batch, row * size + i, simd.square_root(values * scale) if root else values)
+                store(batch, row * size + i, simd.square_root(simd.maximum(values * scale, 0)) if root else values)
         affine.apply(batch, count, panels, mapped)
         for row in range(count):
             energy = simd.splat(0)

@@ -1,23 +1,30 @@
 """The whole config, validated before the first job."""
 
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import NonNegativeInt, ValidationError
+from pydantic import NonNegativeInt, PositiveInt
 
-from writerid.config.base import Name, Section
-from writerid.config.datasets import Archive, Dataset
-from writerid.errors import InputError
+from writerid.config.base import Name
+from writerid.config.casework import Casework
+from writerid.config.datasets import Archive, Datasets
+from writerid.config.experiments import Claim, Exemplars, Figure, Sampling, Stages, Table, Ubm
 
 
-class Settings(Section):
+class Settings(Stages):
     data: str | None
+    enabled: list[Name]
+    enabled_if_present: list[Name]
     seed: NonNegativeInt
+    backend: Literal["kernel", "vlfeat"]
+    chunk_pages: PositiveInt
+    samplings: dict[Name, Sampling]
+    ubm: Ubm
+    exemplars: Exemplars
+    methods: dict[Name, dict[str, Any]]  # checked as Method once the defaults are filled in
+    tables: dict[Name, Table]
+    claims: list[Claim]
+    stand_ins: dict[Name, Name]
+    figures: dict[Name, Figure]
     archives: dict[Name, Archive]
-    datasets: dict[Name, Dataset]
-
-
-def validate(config: dict[str, Any]) -> Settings:
-    try:
-        return Settings.model_validate(config)
-    except ValidationError as error:
-        raise InputError(str(error)) from error
+    datasets: Datasets
+    casework: Casework

@@ -1,0 +1,52 @@
+import fcntl
+import json
+import time
+from contextlib import contextmanager
+
+from writerid.errors import InputError
+from writerid.files import write_text
+from writerid.report.provenance import RULE_GRAPH
+
+STARTED = time.time()
+
+
+@contextmanager
+def plain_errors():
+    """While the workflow is read, an exception would reach the user wrapped in a traceback."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+def lock_directory():
+    """One run at a time in a working directory. The operating system lets go when this process ends, however it ends."""
+    Path(".snakemake").mkdir(exist_ok=True)
+    lock = Path(".snakemake/writerid.lock").open("w")
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        print(f"Waiting for another run in {Path.cwd()} to finish.", file=sys.stderr)
+        fcntl.flock(lock, fcntl.LOCK_EX)
+    return lock
+
+
+def note_rule_graph():
+    parents = {}
+    for job in workflow.dag.jobs:
+        parents.setdefault(job.rule.name, set()).update(parent.rule.name for parent in workflow.dag.dependencies[job])
+    write_text(RULE_GRAPH, json.dumps({name: sorted(its_parents) for name, its_parents in parents.items()}))
+
+
+def print_summaries():
+    for job in workflow.dag.targetjobs:
+        if (summary := Path("results", job.rule.name, "summary.txt")).exists():
+            print(f"\n{summary.read_text()}", flush=True)
+
+
+def print_errors():
+    """Repeat the failed jobs' messages after Snakemake's own, where they will be seen."""
+    logs = [Path(log) for job in workflow.dag.jobs for log in job.log]
+    texts = [log.read_text() for log in logs if log.exists() and log.stat().st_mtime >= STARTED]
+    for message in dict.fromkeys(text for text in texts if text.startswith("Error: ")):
+        print(f"\n{message}", file=sys.stderr, flush=True)

@@ -1,0 +1,90 @@
+"""The paper's methods, and the tables and claims that compare them."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from writerid.config.base import Name, Section
+
+Metric = Annotated[str, Field(pattern=r"^(mAP|EER|seconds|[SH]-[1-9]\d*)$")]
+
+
+class Sampling(Section):
+    kind: Literal["contour", "dense", "keypoint"]
+    bins: Annotated[list[Annotated[int, Field(ge=1, le=32)]], Field(min_length=1)] = [4]
+    step: PositiveInt = 1
+    blur: Annotated[float, Field(ge=0, le=1)] = 0
+    window: Annotated[float, Field(ge=0.25)] = 1.5
+    min_contrast: NonNegativeFloat = 0
+
+
+class Ubm(Section):
+    descriptors: PositiveInt
+    iterations: PositiveInt
+    variance_floor: Annotated[float, Field(ge=1e-6)]
+
+
+class Exemplars(Section):
+    complexities: Annotated[list[PositiveFloat], Field(min_length=1)]
+    validate_on: dict[Name, Name]
+
+
+class Stages(Section):
+    """The choices along the pipeline, which the config's top level holds for the proposed method."""
+
+    sampling: Name
+    root: bool
+    projection: Literal["none", "pca", "whiten"]
+    dimensions: Annotated[int, Field(ge=1, le=128)]
+    dictionary: Literal["gmm", "kmeans"]
+    components: Annotated[int, Field(ge=1, le=4096)]
+    encoding: Name
+    normalisation: Literal["l2", "ssr", "intra", "kl"]
+    relevance: NonNegativeFloat
+    scorer: Literal["cosine", "esvm", "esvm-encoder", "elda"]
+
+    @model_validator(mode="after")
+    def kl_has_no_weights(self) -> Self:
+        if self.normalisation == "kl" and self.encoding.startswith("sv-w"):
+            raise ValueError(f"kl normalisation is defined for means and covariances; use ssr with {self.encoding}")
+        return self
+
+
+class Method(Stages):
+    title: str
+    train: Name | None = None  # for the PCA and the UBM; by default the data set's own training set
+    negatives: list[Name] = []  # by default the training set
+    negative_count: Annotated[int, Field(ge=2)] | None = None
+    seed_offset: NonNegativeInt = 0
+
+
+class Block(Section):
+    methods: list[Name]
+    dataset: Name | None = None
+    part: str = ""
+    language: str = ""
+    sweep: Annotated[dict[str, list[int | float]], Field(max_length=1)] = {}
+
+
+class Table(Section):
+    title: str
+    caption: str = ""
+    metrics: list[Metric]
+    blocks: list[Block]
+    published_as: Name | None = None
+
+
+class Claim(Section):
+    text: str
+    section: str
+    dataset: Name
+    first: Name
+    second: Name
+    metric: Annotated[str, Field(pattern=r"^(mAP|[SH]-[1-9]\d*)$")] = "mAP"
+    within: PositiveFloat | None = None
+
+
+class Figure(Section):
+    title: str
+    caption: str
+    table: Name | None = None

@@ -1,0 +1,58 @@
+"""The scorers that need negatives, by their names in the config, and the validation of their C (section 4.6)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from writerid.arrays import Array
+from writerid.errors import InputError
+from writerid.evaluation.retrieval import retrieve
+from writerid.parallel import thread_map
+from writerid.scoring.cosine import cosine_scores
+from writerid.scoring.exemplar import centre, fit_ldas, fit_svms
+
+Split = tuple[Array, Array, Array]  # negatives, validation vectors and their writers
+
+
+def exemplar_scores(scorer: str, vectors: Array, negatives: Array, complexity: float, threads: int = 1) -> Array:
+    """A row for each query. For Exemplar-LDA, 1 / `complexity` is the covariance's shrinkage."""
+    vectors, negatives = centre(vectors, negatives), centre(negatives, negatives)
+    if scorer == "elda":
+        return fit_ldas(vectors, negatives, 1 / complexity).scores(vectors)
+    exemplars = fit_svms(vectors, negatives, complexity, threads)
+    return cosine_scores(exemplars.weights) if scorer == "esvm-encoder" else exemplars.scores(vectors)
+
+
+def draw_negatives(negatives: Array, count: int | None, seed: int) -> Array:
+    """Under one seed, a smaller draw is part of every larger one."""
+    if count is not None and count > len(negatives):
+        raise InputError(f"negative_count is {count}, but there are only {len(negatives)} training pages.")
+    return negatives if count is None else negatives[np.random.default_rng(seed).permutation(len(negatives))[:count]]
+
+
+def quarter_splits(vectors: Array, writers: Array, seed: int) -> list[Split]:
+    """75/25 splits of the writers. Each quarter takes its turn, since one alone is too small to rank the values of C."""
+    names, pages = np.unique(writers, return_counts=True)
+    candidates = np.random.default_rng(seed).permutation(names[pages > 1])
+    if len(candidates) < 4:
+        raise InputError(f"Validating C needs 4 training writers with two pages each, and there are {len(candidates)}.")
+    quarters = (np.isin(writers, quarter) for quarter in np.array_split(candidates, 4))
+    return [(vectors[~held_out], vectors[held_out], writers[held_out]) for held_out in quarters]
+
+
+def validate_complexity(
+    scorer: str, splits: Sequence[Split], complexities: Sequence[float], threads: int
+) -> dict[float, float]:
+    """The validation mAP of each C, in rising order of C."""
+
+    def mean_ap(split: Split) -> list[float]:
+        negatives, vectors, writers = split
+        # Scores depend only on inner products, which these short coordinates keep.
+        together = np.vstack([vectors, negatives]) - negatives.mean(axis=0)
+        values, axes = np.linalg.eigh((together @ together.T).astype(np.float64))
+        vectors, negatives = np.split(axes * np.sqrt(values.clip(0)), [len(vectors)])
+        scores = (exemplar_scores(scorer, vectors, negatives, complexity) for complexity in sorted(complexities))
+        return [retrieve(each, writers).mean("mAP") for each in scores]
+
+    means = np.mean(list(thread_map(mean_ap, splits, threads)), axis=0)
+    return dict(zip(sorted(complexities), means.tolist(), strict=True))
