@@ -4,7 +4,12 @@ rule make_table:
         scores=lambda wildcards: files_of(table_rows(wildcards.target, wildcards.table)),
         published=ROOT / "config/published.csv",
     output:
-        table=report("results/{target}/tables/{table}.csv", caption="../report/table.rst", category="Tables", labels={"table": "{table}"}),
+        table=report(
+            "results/{target}/tables/{table}.csv",
+            caption="../report/table.rst",
+            category="Tables",
+            labels={"table": "{table}"},
+        ),
     log:
         "results/logs/make_table/{target}/{table}.log",
     benchmark:

@@ -87,7 +87,9 @@ def exemplar_inputs(wildcards):
         return {}
     train = plan.train(dataset, method)
     return {
-        "negatives": [file for each in plan.negatives(dataset, method) for file in statistics_files(each, train, method)],
+        "negatives": [
+            file for each in plan.negatives(dataset, method) for file in statistics_files(each, train, method)
+        ],
         "validation": [validation_file(dataset, method)],
     }
 
@@ -112,7 +114,11 @@ def status_of(row):
 def table_rows(target, table):
     return [
         asdict(row)
-        | {"status": status_of(row), "scores": scores_file(row.dataset, row.method), "listing": listing_file(row.dataset)}
+        | {
+            "status": status_of(row),
+            "scores": scores_file(row.dataset, row.method),
+            "listing": listing_file(row.dataset),
+        }
         for row in plan.rows(target, table)
     ]
 

@@ -62,8 +62,12 @@ def captions(wildcards):
 
 def sets_not_run(wildcards):
     rows = [row for table in plan.tables(wildcards.target) for row in plan.rows(wildcards.target, table)]
-    return {name: settings.datasets[name].model_dump(include={"title", "obtain"}) for row in rows for name in row.missing}
+    return {
+        name: settings.datasets[name].model_dump(include={"title", "obtain"}) for row in rows for name in row.missing
+    }
 
 
 def shown_settings(wildcards):
-    return settings.model_dump(include={*Stages.model_fields, "seed", "backend", "enabled", "samplings", "ubm", "exemplars"})
+    return settings.model_dump(
+        include={*Stages.model_fields, "seed", "backend", "enabled", "samplings", "ubm", "exemplars"}
+    )

@@ -1,5 +1,6 @@
 import fcntl
 import json
+import os
 import time
 from contextlib import contextmanager
 
@@ -8,6 +9,10 @@ from writerid.files import write_text
 from writerid.report.provenance import RULE_GRAPH
 
 STARTED = time.time()
+
+# glibc would hand each page's arrays back to the system, and fault them in again for the next: a tenth of the time.
+os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 << 20))
+os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(128 << 20))
 
 
 @contextmanager

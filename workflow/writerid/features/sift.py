@@ -8,7 +8,9 @@ look-ups. Its first cell is centred 3 * bin_size // 2 pixels above and left of t
 import math
 import threading
 from collections.abc import Iterator
+from functools import cache
 
+import cv2
 import numpy as np
 
 from writerid import simd
@@ -29,12 +31,14 @@ CEILING = 255 / 512  # VLFeat's wrappers scale by 512 and cut off at a byte's ra
 _scratch = threading.local()
 
 
+@cache
 def blur_taps(sigma: float) -> Array:
     offsets = np.arange(-round(4 * sigma), round(4 * sigma) + 1)
     taps = np.exp(-0.5 * (offsets / max(sigma, 1e-3)) ** 2)
     return (taps / taps.sum()).astype(np.float32)
 
 
+@cache
 def cell_weights(bin_size: int, window: float) -> Array:
     """The flat window: each cell gets the mean of a Gaussian of `window` bins over its pixels. Shape (128,)."""
     centres = bin_size * (np.arange(CELLS) - (CELLS - 1) / 2)
@@ -54,15 +58,17 @@ def describe(
     """Upright SIFT of a uint8 page, in float32 blocks of shape (n, 128). Beyond its edges the page is white.
 
     `points` is (N, 2), as x and y. Descriptors keep that order, and come fastest in the order of
-    `sampling.marked_points`. `blur` and `window` are in bins. Descriptors below `min_contrast` are left out.
+    sampling.py. `blur` and `window` are in bins. Descriptors below `min_contrast` are left out.
     """
     points = np.ascontiguousarray(points, np.int32)
     if not len(points):
         return
+    if page.dtype != np.uint8 or page.ndim != 2:
+        raise ValueError(f"Expected a grey uint8 page, got {page.dtype} of shape {page.shape}")
     if points.min() < 0 or points[:, 0].max() >= page.shape[1] or points[:, 1].max() >= page.shape[0]:
         raise ValueError(f"Points lie outside the page of shape {page.shape}")
     margin = reach(bin_size, blur * bin_size)
-    padded = np.pad(page, ((margin, margin), (margin, margin + 3 * RUN)), constant_values=PAPER)
+    padded = cv2.copyMakeBorder(page, margin, margin, margin, margin + 3 * RUN, cv2.BORDER_CONSTANT, value=PAPER)
     triangle = (bin_size - np.abs(np.arange(1 - bin_size, bin_size))).astype(np.float32)
     filters = blur_taps(blur * bin_size), triangle, cell_weights(bin_size, window)
     min_mass = min_contrast * PAPER * (bin_size * (3 * bin_size + 1)) ** 2

@@ -15,6 +15,7 @@ from writerid.parallel import thread_map
 POSITIVE_WEIGHT, NEGATIVE_WEIGHT = 0.5, 0.01  # c_p and c_n, section 4.6
 TOLERANCE = 1e-5  # on the dual's projected gradient
 MAX_SWEEPS = 5000
+SMOOTHING = 0.05  # of the mean variance, so that a dimension which hardly varies can't dominate
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,12 @@ class Exemplars:
 
 
 def centre(vectors: Array, negatives: Array) -> Array:
-    """Supervectors all lie close to the UBM's own. Only their offsets from the negatives' mean tell pages apart."""
-    return unit_rows(vectors - negatives.mean(axis=0))
+    """Standardise each dimension by the negatives, then normalise.
+
+    Supervectors all lie close to the UBM's own, so only their offsets from the negatives tell pages apart.
+    """
+    variances = negatives.var(axis=0)
+    return unit_rows((vectors - negatives.mean(axis=0)) / np.sqrt(variances + SMOOTHING * variances.mean() + 1e-30))
 
 
 def fit_svms(positives: Array, negatives: Array, complexity: float, threads: int = 1) -> Exemplars:
@@ -51,7 +56,7 @@ def fit_svms(positives: Array, negatives: Array, complexity: float, threads: int
 
 
 def fit_ldas(positives: Array, negatives: Array, shrinkage: float) -> Exemplars:
-    """w = inverse(covariance + ridge) (x - mean), where the ridge is `shrinkage` times the negatives' mean eigenvalue."""
+    """w = inverse(covariance + ridge) (x - mean), with a ridge of `shrinkage` times the mean eigenvalue."""
     mean = negatives.mean(axis=0)
     spread, offsets = negatives - mean, positives - mean
     gram = (spread @ spread.T).astype(np.float64)

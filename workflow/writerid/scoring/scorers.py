@@ -16,7 +16,10 @@ Split = tuple[Array, Array, Array]  # negatives, validation vectors and their wr
 
 def exemplar_scores(scorer: str, vectors: Array, negatives: Array, complexity: float, threads: int = 1) -> Array:
     """A row for each query. For Exemplar-LDA, 1 / `complexity` is the covariance's shrinkage."""
-    vectors, negatives = centre(vectors, negatives), centre(negatives, negatives)
+    return _centred_scores(scorer, centre(vectors, negatives), centre(negatives, negatives), complexity, threads)
+
+
+def _centred_scores(scorer: str, vectors: Array, negatives: Array, complexity: float, threads: int = 1) -> Array:
     if scorer == "elda":
         return fit_ldas(vectors, negatives, 1 / complexity).scores(vectors)
     exemplars = fit_svms(vectors, negatives, complexity, threads)
@@ -31,7 +34,7 @@ def draw_negatives(negatives: Array, count: int | None, seed: int) -> Array:
 
 
 def quarter_splits(vectors: Array, writers: Array, seed: int) -> list[Split]:
-    """75/25 splits of the writers. Each quarter takes its turn, since one alone is too small to rank the values of C."""
+    """75/25 splits of the writers. Each quarter takes its turn, since one is too small to rank the values of C."""
     names, pages = np.unique(writers, return_counts=True)
     candidates = np.random.default_rng(seed).permutation(names[pages > 1])
     if len(candidates) < 4:
@@ -48,10 +51,10 @@ def validate_complexity(
     def mean_ap(split: Split) -> list[float]:
         negatives, vectors, writers = split
         # Scores depend only on inner products, which these short coordinates keep.
-        together = np.vstack([vectors, negatives]) - negatives.mean(axis=0)
+        together = centre(np.vstack([vectors, negatives]), negatives)
         values, axes = np.linalg.eigh((together @ together.T).astype(np.float64))
         vectors, negatives = np.split(axes * np.sqrt(values.clip(0)), [len(vectors)])
-        scores = (exemplar_scores(scorer, vectors, negatives, complexity) for complexity in sorted(complexities))
+        scores = (_centred_scores(scorer, vectors, negatives, complexity) for complexity in sorted(complexities))
         return [retrieve(each, writers).mean("mAP") for each in scores]
 
     means = np.mean(list(thread_map(mean_ap, splits, threads)), axis=0)
