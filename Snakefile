@@ -71,6 +71,12 @@ rule reproduce:
         report="results/reproduce/report.html",
 
 
+rule publish:
+    """Copy the current tables and figures to reports/."""
+    input:
+        folders=["reports/reproduce", "reports/beyond"],
+
+
 onstart:
     note_rule_graph()
 

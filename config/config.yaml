@@ -34,6 +34,7 @@ samplings:
 
 ubm:
   descriptors: 150000 # 4.2
+  descriptors_for: {synthetic-train: 24000} # Exceptions by training set. This one keeps the demo quick.
   iterations: 25 # More gave no gain on the training set.
   variance_floor: 0.001
 

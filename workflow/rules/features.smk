@@ -18,7 +18,7 @@ rule sample_descriptors:
         runtime=30,
     params:
         extractor=lambda wildcards: extractor(wildcards.sampling),
-        descriptors=settings.ubm.descriptors,
+        descriptors=lambda wildcards: settings.ubm.descriptors_for.get(wildcards.train, settings.ubm.descriptors),
         code=code_hash(*FEATURE_CODE),
     script:
         "../scripts/sample_descriptors.py"

@@ -56,7 +56,7 @@ def sample_of_background(wildcards):
 def model_of_background(wildcards):
     method = plan.backgrounds[wildcards.background]
     choices = plan.methods[method].model_dump(include={"root", "projection", "dimensions", "dictionary", "components"})
-    return choices | settings.ubm.model_dump(exclude={"descriptors"}) | {"seed": plan.seed(method)}
+    return choices | settings.ubm.model_dump(include={"iterations", "variance_floor"}) | {"seed": plan.seed(method)}
 
 
 def backgrounds_of_batch(wildcards):

@@ -54,3 +54,26 @@ rule write_report:
         code=code_hash("report/paper.py", "report/grids.py", "report/provenance.py", "report/templates"),
     script:
         "../scripts/write_report.py"
+
+
+rule publish_results:
+    input:
+        report="results/{target}/report.html",
+    output:
+        folder=directory("reports/{target}"),
+    log:
+        "results/logs/publish_results/{target}.log",
+    wildcard_constraints:
+        target="demo|reproduce|beyond",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=300,
+        runtime=5,
+    params:
+        captions=captions,
+        code=code_hash("report/publishing.py", "report/grids.py"),
+    script:
+        "../scripts/publish_results.py"

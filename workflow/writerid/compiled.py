@@ -13,7 +13,7 @@ from numba.core.caching import FunctionCache
 
 from writerid.provenance import code_hash
 
-PROCESSOR_FEATURES: str = llvmlite.binding.get_host_cpu_features().flatten()
+PROCESSOR_FEATURES: str = numba.config.CPU_FEATURES or llvmlite.binding.get_host_cpu_features().flatten()
 
 # Kernels inline simd.py, which numba doesn't watch. Each kind of processor gets a folder of its own.
 _BUILD = hashlib.sha256(f"{numba.__version__} {PROCESSOR_FEATURES} {code_hash('simd.py')}".encode()).hexdigest()[:16]

@@ -20,6 +20,7 @@ class Sampling(Section):
 
 class Ubm(Section):
     descriptors: PositiveInt
+    descriptors_for: dict[Name, PositiveInt]
     iterations: PositiveInt
     variance_floor: Annotated[float, Field(ge=1e-6)]
 

@@ -65,7 +65,7 @@ def negatives(path: PathLike, table: PathLike) -> None:
     with figure(path, 8.5, 3.2, columns=2) as panels:
         for axes, records in zip(panels, grouped(measured(table), "metric").values(), strict=True):
             sweep(axes, records, "Negatives")
-        panels[1].set_ylim(bottom=0)
+        panels[1].set_ylim(0, 1.1 * panels[1].get_ylim()[1])
 
 
 def benchmark_seconds(benchmark: PathLike) -> float:

@@ -31,8 +31,27 @@ def status_of(cells: dict[str, Record]) -> str:
     return "" if status == "run" else status
 
 
+def as_markdown(grid: Grid) -> Iterator[str]:
+    def cell(record: Record) -> str:
+        ours = f"**{rounded(record['value'])}**" if record.get("value") else ""
+        interval = f"[{rounded(record['low'])}, {rounded(record['high'])}]" if record.get("low") else ""
+        published = f"pub. {rounded(record['published'])}" if record.get("published") else ""
+        difference = f"({float(record['difference']):+.1f})" if record.get("difference") else ""
+        return " ".join(filter(None, [ours, interval, published, difference]))
+
+    yield table_line([grid.heading, *grid.metrics])
+    yield table_line(["---", *["---:"] * len(grid.metrics)])
+    for title, cells in grid.rows.items():
+        label = f"{title} ({status_of(cells)})" if status_of(cells) else title
+        yield table_line([label, *(cell(cells.get(metric, {})) for metric in grid.metrics)])
+
+
+def table_line(cells: list[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
 def rounded(cell: str) -> str:
-    return f"{float(cell):.1f}" if cell else "-"
+    return f"{float(cell):.{2 if abs(float(cell)) < 1 else 1}f}" if cell else "-"
 
 
 def as_text(grid: Grid) -> Iterator[str]:

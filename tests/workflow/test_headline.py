@@ -1,0 +1,60 @@
+import os
+import random
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+
+from workflows import SMALL, command, figures, needs_icdar, snakemake
+
+
+def table(directory):
+    return (directory / "results/headline/tables/headline.csv").read_text()
+
+
+@needs_icdar
+def test_icdar_2013_comes_close_to_the_paper(tmp_path):
+    snakemake(tmp_path, "headline", "--config", "data=../shared/data")
+    ours = figures(tmp_path, "headline", "headline")
+    for method, least in {"proposed": (97.7, 79.5), "proposed+esvm": (99.4, 87.3)}.items():
+        assert ours["icdar2013", method, "S-1"] >= least[0] and ours["icdar2013", method, "mAP"] >= least[1]
+    assert np.load(tmp_path / "results/scores/icdar2013/proposed.npz")["scores"].shape == (1000, 1000)
+
+
+def test_cores_and_chunks_do_not_change_the_table(small_headline, tmp_path):
+    snakemake(tmp_path, "headline", "--cores", "1", config=SMALL | {"chunk_pages": 13})
+    assert table(tmp_path) == table(small_headline)
+
+
+def test_both_back_ends_give_the_same_table(small_headline, tmp_path):
+    snakemake(tmp_path, "results/headline/tables/headline.csv", config=SMALL | {"backend": "vlfeat"})
+    assert figures(tmp_path, "headline", "headline") == figures(small_headline, "headline", "headline")
+
+
+def test_killed_runs_and_two_at_once_end_in_the_same_table(small_headline, tmp_path):
+    moments = random.Random(0)
+    arguments, quiet = command(tmp_path, "headline", config=SMALL), {"stderr": subprocess.DEVNULL}
+    for _ in range(6):
+        run = subprocess.Popen(arguments, start_new_session=True, **quiet)
+        time.sleep(moments.uniform(0.8, 2.2))
+        os.killpg(run.pid, signal.SIGKILL)
+        run.wait()
+    assert [run.wait() for run in [subprocess.Popen(arguments, **quiet) for _ in range(2)]] == [0, 0]
+    assert table(tmp_path) == table(small_headline)
+
+
+@pytest.mark.parametrize(
+    "setting, message",
+    [
+        ("relevence=32", "there is no key relevence. Did you mean relevance?"),
+        ("relevance=-1", "relevance is -1: Input should be greater than or equal to 0"),
+        ("encoding=sv-wmc", "use ssr with sv-wmc"),
+        ("sampling=edges", "names the sampling edges, but has only contour, dense, keypoint"),
+        ("data=nowhere", "Point `data` at the folder"),
+    ],
+)
+def test_a_bad_setting_stops_before_any_job(tmp_path, setting, message):
+    assert message in snakemake(tmp_path, "headline", "--config", setting, succeeds=False)
+    assert not (tmp_path / "results").exists()
