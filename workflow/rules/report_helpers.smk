@@ -68,6 +68,5 @@ def sets_not_run(wildcards):
 
 
 def shown_settings(wildcards):
-    return settings.model_dump(
-        include={*Stages.model_fields, "seed", "backend", "enabled", "samplings", "ubm", "exemplars"}
-    )
+    keys = {*Stages.model_fields, "seed", "backend", "enabled", "samplings", "ubm", "exemplars"}
+    return settings.model_dump(include=keys)
