@@ -48,6 +48,7 @@ include: "workflow/rules/scoring.smk"
 include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/report_helpers.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/casework.smk"
 
 
 rule demo:

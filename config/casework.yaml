@@ -8,7 +8,7 @@ casework:
   known: null
   a: null
   b: null
-  # Where the results and the store of encoded pages go. Without it, results/TARGET.
+  # `writerid` sets this to its --out. With Snakemake, leave it: the results go to results/TARGET under --directory.
   out: null
   # A CSV or xlsx sheet with the column `page`, and any of `writer`, `x,y,width,height` and columns of your own.
   labels: null

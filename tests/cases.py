@@ -1,0 +1,60 @@
+"""Folders of synthetic scans, and two ways to run a command on them: as a user does, or in this process."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+from PIL import Image
+
+from writerid.casework import jobs
+from writerid.casework.request import Request
+from writerid.config.casework import Casework
+from writerid.datasets.synthetic import draw_page
+
+ROOT = Path(__file__).parents[1]
+WRITERID = [sys.executable, "-m", "writerid"]
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "workflow")}
+
+
+def page(writer, number, lines=6):
+    """Enough writing for a verdict. Each number is another text, in the Latin script."""
+    return draw_page(writer, 4 * number + 1, lines=lines, width=1200)
+
+
+def save(path, grey, **options):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(grey).save(path, **options)
+    return path
+
+
+def draw_folder(folder, writers, pages, lines=6):
+    """WRITER/NUMBER.png"""
+    for writer in writers:
+        for number in range(pages):
+            save(folder / f"w{writer}/{number}.png", page(writer, number, lines), compress_level=1)
+    return folder
+
+
+def writerid(*arguments, before=(), **options):
+    command = [*before, *WRITERID, *map(str, arguments)]
+    return subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, timeout=600, **options)
+
+
+def answer(command, **settings):
+    """The rule's work without Snakemake, which takes most of a small run's time."""
+    defaults = yaml.safe_load((ROOT / "config/casework.yaml").read_bytes())["casework"]
+    settings = {name: str(value) if isinstance(value, Path) else value for name, value in settings.items()}
+    request = Request(command, Casework(**defaults | settings))
+    jobs.answer(request, request.due_receipt(), threads=1)
+    return request.out
+
+
+def tables(out):
+    return {path.name: path.read_text(encoding="utf-8") for path in out.glob("*.csv")}
+
+
+def assert_one_message(run, words):
+    assert run.returncode == 1, run.stdout + run.stderr
+    assert run.stderr.count("Error: ") == 1 and words in run.stderr and "Traceback" not in run.stderr, run.stderr

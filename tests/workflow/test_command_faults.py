@@ -1,0 +1,143 @@
+"""A fault ends in the right result or in one clear message, and no finished result is lost."""
+
+import os
+import random
+import shutil
+import signal
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+
+import psutil
+import pytest
+
+from cases import ENVIRONMENT, WRITERID, assert_one_message, draw_folder, page, save, tables, writerid
+from writerid.hand.model import Model
+
+KILLS = 20
+# Root may write anywhere only as long as it has these capabilities.
+OBEYING_PERMISSIONS = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    """Scans, the output folder of an uninterrupted search, and how long that took."""
+    root = tmp_path_factory.mktemp("finished")
+    scans = draw_folder(root / "scans", [1, 2, 3], 2)
+    assert writerid("search", scans / "w1", "--out", root / "warm").returncode == 0  # compiles the kernels
+    start = time.monotonic()
+    assert writerid("search", scans, "--out", root / "out").returncode == 0
+    return scans, root / "out", time.monotonic() - start
+
+
+def start(*arguments):
+    command = [*WRITERID, *map(str, arguments)]
+    return subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.DEVNULL, start_new_session=True)
+
+
+def kill(run):
+    with suppress(psutil.NoSuchProcess):
+        jobs = psutil.Process(run.pid).children(recursive=True)
+        os.killpg(run.pid, signal.SIGKILL)
+        for job in jobs:
+            job.kill()
+    run.wait()
+
+
+def wait_for(folder, pattern, run):
+    while not any(folder.glob(pattern)) and run.poll() is None:
+        time.sleep(0.005)
+
+
+@pytest.mark.parametrize("seed", range(KILLS))
+def test_after_a_kill_the_same_command_gives_the_uninterrupted_result(finished, tmp_path, seed):
+    scans, expected, seconds = finished
+    run = start("search", scans, "--out", tmp_path)
+    # Most of a small run is start-up, so most moments are counted from a sign of the job's work.
+    sign, span = [("", 0.7), ("progress/*", 0.3), ("store/**/*.jpg", 0.1), ("staging/*", 0.1)][seed % 4]
+    wait_for(tmp_path, f".writerid/{sign}", run)
+    time.sleep(random.Random(seed).uniform(0, span) * seconds)
+    kill(run)
+    assert tables(tmp_path).items() <= tables(expected).items()
+    again = writerid("search", scans, "--out", tmp_path)
+    assert again.returncode == 0, again.stderr
+    assert tables(tmp_path) == tables(expected)
+    assert (tmp_path / "report.html").read_text(encoding="utf-8").rstrip().endswith("</html>")
+    assert {path.name for path in tmp_path.rglob("[!.]*.jpg")} == {path.name for path in expected.rglob("*.jpg")}
+
+
+def test_two_runs_on_one_folder_take_turns(finished, tmp_path):
+    scans, expected, _ = finished
+    first = start("search", scans, "--out", tmp_path, "--top", 1)
+    wait_for(tmp_path, ".writerid/settings.json", first)
+    second = writerid("search", scans, "--out", tmp_path)
+    assert (first.wait(), second.returncode) == (0, 0) and "Waiting for another run" in second.stderr
+    assert tables(tmp_path) == tables(expected)
+
+
+def test_a_run_whose_launcher_alone_was_killed_blocks_nothing(finished, tmp_path):
+    scans, expected, _ = finished
+    first = start("search", scans, "--out", tmp_path, "--top", 1)
+    wait_for(tmp_path, ".writerid/progress/*", first)
+    first.kill()
+    first.wait()
+    assert writerid("search", scans, "--out", tmp_path).returncode == 0
+    assert tables(tmp_path) == tables(expected)
+
+
+def test_a_read_only_output_folder(finished, tmp_path):
+    scans, expected, _ = finished
+    out = shutil.copytree(expected, tmp_path / "out")
+    for folder in (out, tmp_path):
+        folder.chmod(0o555)
+        run = writerid(
+            "search", scans, "--out", out if folder == out else folder, "--top", 1, before=OBEYING_PERMISSIONS
+        )
+        folder.chmod(0o755)
+        assert_one_message(run, "Permission denied")
+    assert tables(out) == tables(expected)
+
+
+def test_an_unreadable_page_is_skipped(finished, tmp_path):
+    scans = shutil.copytree(finished[0], tmp_path / "scans")
+    save(scans / "secret.png", page(1, 5)).chmod(0)
+    run = writerid("search", scans, "--out", tmp_path / "out", before=OBEYING_PERMISSIONS)
+    assert run.returncode == 0 and "secret.png: the file cannot be read (Permission denied)" in run.stdout
+    assert tables(tmp_path / "out")["matches.csv"] == tables(finished[1])["matches.csv"]
+
+
+@contextmanager
+def small_disk(folder):
+    """Mount 16 MB on `folder` in a namespace of its own. Yields the words that run a command there, and the disk."""
+    script = 'mount -t tmpfs -o size=16m tmpfs "$0" && echo mounted && read -r _'
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, folder]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        if not holder.stdout.readline():
+            pytest.skip("this system allows no user namespaces")
+        inside = ["nsenter", f"--target={holder.pid}", "--user", "--mount", "--preserve-credentials"]
+        yield inside, type(folder)(f"/proc/{holder.pid}/root{folder}")
+
+
+def test_a_full_disk(finished, tmp_path):
+    scans, expected, _ = finished
+    with small_disk(tmp_path) as (inside, disk):
+        assert writerid("search", scans / "w1", "--out", tmp_path / "out", before=inside).returncode == 0
+        earlier = tables(disk / "out")
+        for room in (0, 16_000, 120_000):  # too little for the launcher, for Snakemake, and for the store
+            (disk / "filler").unlink(missing_ok=True)
+            (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - room))
+            assert_one_message(writerid("search", scans, "--out", tmp_path / "out", before=inside), "The disk is full")
+            assert tables(disk / "out") == earlier
+        (disk / "filler").unlink()
+        assert writerid("search", scans, "--out", tmp_path / "out", before=inside).returncode == 0
+        assert tables(disk / "out") == tables(expected)
+
+
+def test_a_damaged_model_keeps_the_earlier_results(finished, tmp_path):
+    scans, expected, _ = finished
+    out = shutil.copytree(expected, tmp_path / "out")
+    Model.load().save(tmp_path / "model.npz")
+    os.truncate(tmp_path / "model.npz", 100_000)
+    run = writerid("search", scans, "--out", out, "--model", tmp_path / "model.npz")
+    assert_one_message(run, "model.npz is damaged")
+    assert "earlier run" in run.stderr and tables(out) == tables(expected)

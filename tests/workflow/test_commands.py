@@ -1,0 +1,62 @@
+"""`writerid` and its Snakemake targets, as whole commands."""
+
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+
+from cases import ROOT, answer, assert_one_message, draw_folder, page, save, tables, writerid
+from writerid.cli import EXAMPLES, build_parser, shown
+from writerid.files import read_csv
+
+NAMES = ["Müller/σελίδα 1.png", unicodedata.normalize("NFD", "Bühl/1.png"), "a{1}.png", "$(touch x).png", "it's.png"]
+
+
+def test_odd_names_and_a_second_run(tmp_path):
+    for number, name in enumerate(NAMES):
+        save(tmp_path / "it's {my} $(scans)" / name, page(number % 2, number))
+    command = ["search", "it's {my} $(scans)", "--out", "it's {my} $(scans)/{o}'s `x`"]
+    out = tmp_path / command[-1]
+    first = writerid(*command, cwd=tmp_path)
+    assert (first.returncode, first.stderr) == (0, "")
+    assert first.stdout.startswith("5 pages") and first.stdout.endswith(f"Report: {command[-1]}/report.html\n")
+    assert [row["page"] for row in read_csv(out / "pages.csv")] == sorted(NAMES)
+    assert "answer_case" in (out / "writerid.log").read_text()
+
+    assert writerid(*command, cwd=tmp_path).stdout == first.stdout
+    assert "Nothing to be done" in (out / "writerid.log").read_text()
+    expected = tables(out)
+    (out / "groups.csv").unlink()
+    assert writerid(*command, cwd=tmp_path).returncode == 0 and tables(out) == expected
+    save(tmp_path / command[1] / "a{1}.png", page(5, 0))
+    assert writerid(*command, cwd=tmp_path).returncode == 0 and tables(out)["matches.csv"] != expected["matches.csv"]
+
+
+def test_a_target_in_several_jobs_gives_the_result_of_one(tmp_path):
+    scans = draw_folder(tmp_path / "scans", [1, 2], 2)
+    command = [sys.executable, "-m", "snakemake", "search", "-s", ROOT / "Snakefile", "--directory", "run"]
+    subprocess.run([*command, "--config", "casework={pages: scans, jobs: 2}"], cwd=tmp_path, check=True)
+    out = tmp_path / "run/results/search"
+    assert len(list(out.glob(".writerid/store/**/packs/*.npz"))) == 2
+    assert tables(out) == tables(answer("search", pages=scans, out=tmp_path / "one"))
+
+
+def test_bad_input_is_one_message(tmp_path):
+    assert_one_message(writerid("search", "nowhere", "--out", "out", cwd=tmp_path), "nowhere does not exist")
+    assert_one_message(writerid("search", ".", "--out", "out", "--profile", "no", cwd=tmp_path), "slurm")
+    assert not (tmp_path / "out").exists()
+    (tmp_path / "a.png").touch()
+    assert_one_message(writerid("search", ".", "--out", "out", cwd=tmp_path), "a.png: the file is empty")
+
+
+@pytest.mark.parametrize("command", EXAMPLES)
+def test_the_examples_in_the_help_parse(command, capsys):
+    with pytest.raises(SystemExit):
+        build_parser().parse_args([command, "--help"])
+    examples = capsys.readouterr().out.partition("examples:\n")[2].splitlines()
+    assert {build_parser().parse_args(line.split()[1:]).command for line in examples} == {command}
+
+
+def test_a_name_cannot_steer_the_terminal():
+    assert shown("a\x1b[2J.png\nb") == "a\\x1b[2J.png\nb"

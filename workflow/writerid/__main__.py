@@ -1,0 +1,5 @@
+import sys
+
+from writerid.cli import main
+
+sys.exit(main())

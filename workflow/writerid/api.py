@@ -1,0 +1,159 @@
+"""search, identify and verify from Python. They run the same functions as the commands, in memory, and write nothing.
+
+Pages are a folder, a file or an array; a list of those; or a mapping from names to them. An array is grey, RGB or
+RGBA. Each function returns the command's tables as DataFrames, under the names of its CSV files.
+"""
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+import joblib
+import numpy as np
+import pandas as pd
+
+from writerid.arrays import Array
+from writerid.casework import identify as identifying
+from writerid.casework import search as searching
+from writerid.casework import verify as verifying
+from writerid.casework.intake import Intake
+from writerid.casework.request import model_file
+from writerid.casework.results import CasePage, Result
+from writerid.casework.tables import tables_of
+from writerid.errors import InputError
+from writerid.files import PathLike
+from writerid.hand.model import Model
+from writerid.pages.folders import printable
+from writerid.pages.scans import Checksums, Scan, scan_of_array, scans_in, with_labels, with_writers
+from writerid.pages.sheets import labels_of, read_sheet
+
+Pages = PathLike | Array | Sequence[Any] | Mapping[Any, Any]
+Labels: TypeAlias = PathLike | pd.DataFrame | Mapping[str, str] | None
+Method = Literal["default", "paper"]
+
+
+@dataclass(frozen=True)
+class Search:
+    matches: pd.DataFrame
+    pages: pd.DataFrame
+    groups: pd.DataFrame | None = None  # None with `only`
+    accuracy: pd.DataFrame | None = None  # None without writers
+    mislabelled: pd.DataFrame | None = None
+
+
+@dataclass(frozen=True)
+class Identification:
+    verdicts: pd.DataFrame
+    writers: pd.DataFrame
+    pages: pd.DataFrame
+
+
+def search(
+    pages: Pages,
+    *,
+    labels: Labels = None,
+    writers_from_folders: bool = False,
+    top: int = 10,
+    adapt: bool = True,
+    exclude_same: str | None = None,
+    only: Collection[str] | None = None,
+    model: PathLike | None = None,
+    method: Method = "default",
+    threads: int | None = None,
+) -> Search:
+    """Each page's closest pages, and groups of likely the same hand. `only` names the pages to rank."""
+    if top < 1:
+        raise InputError(f"top must be 1 or more, not {top}.")
+    intake = intake_of(model, method, threads)
+    encoded = encode(intake, {"": pages}, labels, writers_from_folders)
+    only = {only} if isinstance(only, str) else only
+    if unknown := set(only or ()) - {page.name for page in encoded}:
+        raise InputError(f"`only` names pages that are not there: {sorted(unknown)}")
+    return Search(**frames_of(searching.search(intake.model, encoded, top, adapt, exclude_same, only, intake.threads)))
+
+
+def identify(
+    questioned: Pages,
+    known: Pages,
+    *,
+    labels: Labels = None,
+    model: PathLike | None = None,
+    method: Method = "default",
+    threads: int | None = None,
+) -> Identification:
+    """The known writers ranked for each questioned page, and a verdict. `known` may map writers to their pages."""
+    intake = intake_of(model, method, threads)
+    encoded = encode(intake, {"questioned": questioned, "known": known}, labels)
+    return Identification(**frames_of(identifying.identify(intake.model, encoded)))
+
+
+def verify(
+    a: Pages,
+    b: Pages,
+    *,
+    labels: Labels = None,
+    model: PathLike | None = None,
+    method: Method = "default",
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """One row with the likelihood ratio for one writer against two. `attrs["skipped"]` has the pages left out."""
+    intake = intake_of(model, method, threads)
+    names = [Path(pages if isinstance(pages, str | os.PathLike) else side) for side, pages in (("a", a), ("b", b))]
+    result = verifying.verify(intake.model, encode(intake, {"a": a, "b": b}, labels), *names)
+    frame = frames_of(result)["verify"]
+    frame.attrs["skipped"] = {page.name: page.reason for page in result.skipped}
+    return frame
+
+
+def intake_of(model: PathLike | None, method: Method, threads: int | None) -> Intake:
+    if method not in ("default", "paper"):
+        raise InputError(f'method must be "default" or "paper", not {method!r}.')
+    return Intake(Model.load(model_file(model), method), threads or joblib.cpu_count())
+
+
+def encode(intake: Intake, sides: Mapping[str, Pages], labels: Labels, from_folders: bool = False) -> list[CasePage]:
+    scans = [scan for side, pages in sides.items() for scan in scans_of(pages, side, intake.threads)]
+    if isinstance(labels, str | os.PathLike):
+        scans = with_labels(scans, read_sheet(Path(labels)), Path(labels).absolute().parent)
+    elif labels is not None:
+        sheet = labels if isinstance(labels, pd.DataFrame) else pd.DataFrame(labels.items(), columns=["page", "writer"])
+        cells = sheet.convert_dtypes().astype("string").fillna("").to_numpy().tolist()
+        scans = with_labels(scans, labels_of([[list(map(str, sheet.columns)), *cells]], "labels"), Path.cwd())
+    return intake.encode(with_writers(scans, from_folders))
+
+
+def scans_of(pages: Pages, side: str, threads: int, name: str = "") -> list[Scan]:
+    """A list's arrays are named by position, and its paths as given. A mapping's keys are like subfolders."""
+    if isinstance(pages, str | os.PathLike):
+        found = scans_in(pages, side, Checksums(), threads)
+        if Path(pages).is_dir():
+            return [replace(scan, name=f"{name}/{scan.name}") if name else scan for scan in found]
+        file = printable(Path(pages).name)
+        return [replace(scan, name=(name or file) + scan.name.removeprefix(file)) for scan in found]
+    if isinstance(pages, Mapping):
+        items = [(str(key), value) for key, value in pages.items()]
+    elif is_image(pages):
+        return [scan_of_array(name or "0", side, np.asarray(pages))]
+    else:
+        items = [(printable(str(p)) if isinstance(p, str | os.PathLike) else str(n), p) for n, p in enumerate(pages)]
+    scans = []
+    for key, value in items:
+        found = scans_of(value, side, threads, f"{name}/{key}" if name else key)
+        if side == "known" and not name and isinstance(pages, Mapping):
+            found = [replace(scan, label=replace(scan.label, writer=key)) for scan in found]
+        scans += found
+    return scans
+
+
+def is_image(pages: Any) -> bool:
+    """A numpy or Pillow image, and not a stack or a column of them."""
+    if not hasattr(pages, "__array_interface__") or isinstance(pages, pd.Series):
+        return False
+    shape = pages.__array_interface__["shape"]
+    return len(shape) == 2 or (len(shape) == 3 and shape[2] <= 4)
+
+
+def frames_of(result: Result) -> dict[str, pd.DataFrame]:
+    return {name: pd.DataFrame(list(table.rows), columns=table.columns) for name, table in tables_of(result).items()}
