@@ -1,6 +1,7 @@
 from functools import cache
 
 from writerid.datasets import sources
+from writerid.errors import InputError
 
 DATA_FOLDER = sources.data_folder(settings.data, workflow.rundir)
 LISTING_CODE = "datasets/labelling.py datasets/listing.py datasets/folders.py pages/scans.py pages/sheets.py".split()
@@ -8,13 +9,10 @@ LISTING_CODE = "datasets/labelling.py datasets/listing.py datasets/folders.py pa
 
 @cache
 def source_of(name):
-    # An exception would reach the user wrapped in a traceback.
-    try:
+    with plain_errors():
         if name not in settings.datasets:
             raise InputError(f"There is no data set {name}. The config has {', '.join(settings.datasets)}.")
         return sources.locate(name, settings.datasets[name], DATA_FOLDER, may_download=settings.data is None)
-    except (InputError, OSError) as error:
-        sys.exit(f"Error: {error}")
 
 
 def folder_to_make(wildcards):
