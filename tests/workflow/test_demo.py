@@ -42,7 +42,7 @@ def test_a_second_run_does_nothing(demo):
 def test_a_changed_relevance_factor_reruns_no_descriptors(demo):
     planned = snakemake(demo, "--dry-run", "--config", "relevance=32")
     assert "rule score_pages" in planned
-    assert not any(rule in planned for rule in ("sample_descriptors", "fit_background", "page_statistics"))
+    assert not any(f"rule {rule}" in planned for rule in ("sample_descriptors", "fit_background", "page_statistics"))
 
 
 def test_snakemakes_own_report_builds(demo, tmp_path):

@@ -1,9 +1,12 @@
 from dataclasses import asdict
+from importlib.util import find_spec
 
 from writerid.config.plan import Plan
 
 with plain_errors():
-    plan = Plan(settings, DATA_FOLDER)
+    # Under --sdm conda, the jobs have cyvlfeat even if this process doesn't.
+    has_cyvlfeat = bool(find_spec("cyvlfeat") or workflow.deployment_settings.deployment_method)
+    plan = Plan(settings, DATA_FOLDER, has_cyvlfeat)
 
 PAPER_METHOD = "|".join(map(re.escape, plan.methods))
 PAPER_TARGET = "demo|headline|reproduce"

@@ -49,7 +49,7 @@ rule write_report:
         runtime=10,
     params:
         captions=captions,
-        not_run=sets_not_run,
+        not_run=lambda wildcards: plan.not_run(wildcards.target),
         settings=shown_settings,
         code=code_hash("report/paper.py", "report/grids.py", "report/provenance.py", "report/templates"),
     script:

@@ -60,13 +60,6 @@ def captions(wildcards):
     return settings.model_dump(include={"tables": texts, "figures": texts})
 
 
-def sets_not_run(wildcards):
-    rows = [row for table in plan.tables(wildcards.target) for row in plan.rows(wildcards.target, table)]
-    return {
-        name: settings.datasets[name].model_dump(include={"title", "obtain"}) for row in rows for name in row.missing
-    }
-
-
 def shown_settings(wildcards):
     keys = {*Stages.model_fields, "seed", "backend", "enabled", "samplings", "ubm", "exemplars"}
     return settings.model_dump(include=keys)

@@ -9,7 +9,9 @@ from typing import Any
 
 from writerid.config.experiments import Block, Claim, Method, Stages
 from writerid.config.settings import Settings
-from writerid.errors import InputError
+from writerid.errors import GET_CYVLFEAT, InputError
+
+CYVLFEAT = "cyvlfeat"
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Row:
     title: str
     part: str
     setting: float | None  # the swept value
-    missing: tuple[str, ...]  # data sets to enable before it can run
+    missing: tuple[str, ...]  # data sets to enable, or CYVLFEAT, before it can run
 
 
 def require(kind: str, names: Iterable[str | None], known: Mapping[str, Any]) -> None:
@@ -32,8 +34,8 @@ def require(kind: str, names: Iterable[str | None], known: Mapping[str, Any]) ->
 
 
 class Plan:
-    def __init__(self, settings: Settings, data: Path) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, data: Path, has_cyvlfeat: bool) -> None:
+        self.settings, self.has_cyvlfeat = settings, has_cyvlfeat
         require("data set", [*settings.enabled, *settings.enabled_if_present], settings.datasets)
         present = [
             name for name in settings.enabled_if_present if (data / str(settings.datasets[name].folder)).is_dir()
@@ -72,8 +74,7 @@ class Plan:
                     available = [self.pages(negatives) or math.inf for negatives in self.negatives(dataset, name)]
                     if (method.negative_count or 0) > sum(available):
                         continue
-                    needed = [dataset, *method.negatives] if target == "reproduce" else []
-                    missing = tuple(each for each in needed if not self._is_enabled(each))
+                    missing = self._missing(target, dataset, method)
                     title = ", ".join([method.title, *(f"{key.replace('_', ' ')} {value}" for key in block.sweep)])
                     rows.append(Row(dataset, block.language, name, title, block.part, value, missing))
         return rows
@@ -118,8 +119,24 @@ class Plan:
     def runs(self, target: str) -> list[Row]:
         return [row for table in self.tables(target) for row in self.rows(target, table) if not row.missing]
 
-    def _is_enabled(self, dataset: str) -> bool:
-        return dataset in self.enabled or dataset.removesuffix("-train") in self.enabled
+    def _missing(self, target: str, dataset: str, method: Method) -> tuple[str, ...]:
+        if target == "reproduce":
+            needed = [dataset, *method.negatives]
+            return tuple(name for name in needed if not {name, name.removesuffix("-train")} & set(self.enabled))
+        # The demo must also work in a plain pip installation.
+        needs_cyvlfeat = target == "demo" and self.settings.samplings[method.sampling].kind == "keypoint"
+        return (CYVLFEAT,) if needs_cyvlfeat and not self.has_cyvlfeat else ()
+
+    def not_run(self, target: str) -> dict[str, str]:
+        """What was left out, and the step that enables it."""
+        steps = {}
+        for name in (name for table in self.tables(target) for row in self.rows(target, table) for name in row.missing):
+            if name == CYVLFEAT:
+                steps["Keypoint SIFT"] = GET_CYVLFEAT
+            else:
+                dataset = self.settings.datasets[name]
+                steps[dataset.title] = f"{dataset.obtain} Add {name} to `enabled` in the config."
+        return steps
 
     def _datasets(self, target: str, block: Block) -> list[str]:
         if target == "demo":

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from writerid.arrays import Array
-from writerid.errors import InputError
+from writerid.errors import GET_CYVLFEAT, InputError
 
 BAND = 64  # rows at a time, since dsift holds 512 bytes for each pixel
 SCALE = 512  # cyvlfeat's descriptors have this length
@@ -16,10 +16,7 @@ def cyvlfeat_sift() -> Any:
     try:
         import cyvlfeat.sift
     except ImportError as error:
-        raise InputError(
-            "Keypoint SIFT and the vlfeat back end need cyvlfeat. In a checkout, ./run builds it. Elsewhere, "
-            "`conda install -c conda-forge vlfeat c-compiler cython`, then `pip install --no-build-isolation cyvlfeat`."
-        ) from error
+        raise InputError(GET_CYVLFEAT) from error
     return cyvlfeat.sift
 
 
