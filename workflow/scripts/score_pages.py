@@ -2,14 +2,16 @@ import time
 from functools import partial
 
 from job import Job, run
-from writerid.arrays import save_arrays
+from writerid.arrays import Array, save_arrays
 from writerid.encoding.stored import FORMAT_VERSION, encode_chunks, page_names
 from writerid.files import read_csv
 from writerid.scoring.cosine import cosine_scores
 
 
 def main(job: Job) -> None:
-    encode = partial(encode_chunks, background=job.input.background, **job.params.encoding)
+    def encode(chunks: list[str]) -> Array:
+        return encode_chunks(chunks, job.input.background, **job.params.encoding)
+
     vectors, score = encode(job.input.statistics), cosine_scores
     if job.params.scorer != "cosine":
         from writerid.scoring.scorers import draw_negatives, exemplar_scores  # spares the cosine jobs numba's import

@@ -93,7 +93,7 @@ def _accumulate(
     moments: Array,
 ) -> float:
     size, width = x.shape[1], powers.shape[1]
-    log_likelihood = 0.0
+    log_likelihood = np.float64(0)
     for start in range(0, len(x), BATCH):
         rows = min(BATCH, len(x) - start)
         for row in range(rows):
@@ -102,7 +102,7 @@ def _accumulate(
                 store(powers, row * width + i, values)
                 store(powers, row * width + size + i, values * values)
         affine.apply(powers, rows, panels, densities)
-        evidence = 1.0
+        evidence = np.float64(1)
         for row in range(rows):
             count, best = _likely_components(densities, row, hard, likely)
             total = np.float32(0)

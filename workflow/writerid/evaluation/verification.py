@@ -16,7 +16,7 @@ def error_rates(same: Array, different: Array) -> tuple[Array, Array]:
     """False acceptance and false rejection in percent, when scores from a rising threshold on are accepted."""
     same, different = np.sort(same), np.sort(different)
     levels = np.unique(same)
-    thresholds = np.r_[-np.inf, np.column_stack([levels, np.nextafter(levels, np.inf)]).ravel(), np.inf]
+    thresholds: Array = np.r_[-np.inf, np.column_stack([levels, np.nextafter(levels, np.inf)]).ravel(), np.inf]
     accepted = 1 - np.searchsorted(different, thresholds) / len(different)
     return 100 * accepted, 100 * np.searchsorted(same, thresholds) / len(same)
 
