@@ -15,6 +15,7 @@ from writerid.provenance import code_hash
 configfile: ROOT / "config/config.yaml"
 configfile: ROOT / "config/datasets.yaml"
 configfile: ROOT / "config/experiments.yaml"
+configfile: ROOT / "config/beyond.yaml"
 configfile: ROOT / "config/casework.yaml"
 
 
@@ -48,6 +49,7 @@ include: "workflow/rules/scoring.smk"
 include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/report_helpers.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/beyond.smk"
 include: "workflow/rules/casework.smk"
 
 

@@ -1,8 +1,8 @@
 """Settings of the `default` model and of the `beyond` target. config/beyond.yaml explains each."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from writerid.config.base import Name, Section
 
@@ -32,3 +32,34 @@ class Recipe(Section):
     descriptors: PositiveInt
     iterations: PositiveInt
     whitening: WhiteningSettings
+
+    @model_validator(mode="after")
+    def _weighs_its_streams(self) -> "Recipe":
+        if set(self.whitening.weights) != set(self.streams):
+            raise ValueError(f"whitening.weights must name the streams {', '.join(self.streams)}")
+        if not any(stream.redrawn for stream in self.streams.values()):
+            raise ValueError("at least one stream must be redrawn")
+        return self
+
+
+class Ablation(Section):
+    title: str
+    whitening: dict[str, Any] = {}
+    corrected: bool = True
+
+    def applied_to(self, recipe: Recipe) -> Recipe:
+        return Recipe.model_validate(recipe.model_dump() | {"whitening": dict(recipe.whitening) | self.whitening})
+
+
+class Beyond(Section):
+    test: Name
+    collections: list[Name]
+    population: str
+    recipe: Recipe
+    ablations: dict[Name, Ablation]
+
+    @model_validator(mode="after")
+    def _ablations_apply(self) -> "Beyond":
+        for ablation in self.ablations.values():
+            ablation.applied_to(self.recipe)
+        return self

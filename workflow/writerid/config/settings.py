@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import NonNegativeInt, PositiveInt
 
 from writerid.config.base import Name
+from writerid.config.beyond import Beyond
 from writerid.config.casework import Casework
 from writerid.config.datasets import Archive, Datasets
 from writerid.config.experiments import Claim, Exemplars, Figure, Sampling, Stages, Table, Ubm
@@ -27,4 +28,5 @@ class Settings(Stages):
     figures: dict[Name, Figure]
     archives: dict[Name, Archive]
     datasets: Datasets
+    beyond: Beyond
     casework: Casework

@@ -1,0 +1,1 @@
+"""The experiments of the target `beyond`, a module for each table."""

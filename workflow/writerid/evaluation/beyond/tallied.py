@@ -1,0 +1,52 @@
+"""A data set as far as the streams take it. Every embedding, the ablations' too, starts from here."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from writerid.arrays import Array, load_arrays
+from writerid.datasets.listing import ListedPage, documents, never_skipped, read_listing
+from writerid.files import PathLike
+from writerid.hand.embedding import Embedding
+from writerid.hand.normalisation import normalise
+from writerid.hand.sample import Sample, pool
+from writerid.hand.streams import Stream, tally_halves
+from writerid.ink.cleaning import find_ink
+from writerid.parallel import thread_map
+
+
+def tally_pages(pages: list[ListedPage], streams: list[Stream], threads: int) -> dict[str, Array]:
+    def tally(page: ListedPage) -> tuple[Array, float, bool]:
+        ink = find_ink(page.read().grey)
+        with never_skipped(page.path):
+            writing = normalise(ink.binary)
+        return tally_halves(streams, writing), writing.letters, ink.printed
+
+    columns = map(np.array, zip(*thread_map(tally, pages, threads), strict=True))
+    return dict(zip(("tallies", "letters", "printed"), columns, strict=True))
+
+
+@dataclass(frozen=True)
+class Tallied:
+    pages: list[ListedPage]
+    tallies: Array
+    letters: Array
+    printed: Array
+
+    @staticmethod
+    def load(tallies: PathLike, listing: PathLike) -> "Tallied":
+        return Tallied(read_listing(listing), **load_arrays(tallies))
+
+    def samples(self, embedding: Embedding) -> list[Sample]:
+        """One for each page."""
+        samples = embedding.samples(self.tallies, self.letters)
+        return [replace(sample, printed=bool(flag)) for sample, flag in zip(samples, self.printed, strict=True)]
+
+    def documents(self, embedding: Embedding) -> list[Sample]:
+        """One for each page, except that the lines of a paragraph are pooled."""
+        samples = self.samples(embedding)
+        return [pool([samples[row] for row in rows]) for rows in documents(self.pages).values()]
+
+    @property
+    def document_writers(self) -> Array:
+        return np.array([self.pages[rows[0]].writer for rows in documents(self.pages).values()])
