@@ -27,23 +27,23 @@ def find_clutter(marks: Marks, contrast: Contrast, threshold: float, pen: float)
     at_edge = (marks.left == 0) | (marks.top == 0) | (marks.right == width) | (marks.bottom == height)
     sliver = at_edge & (long > 12 * short) & (long > 20 * pen)
     misplaced = marks.share_within(_sheet_edges(contrast) | _engravings(contrast, threshold, pen), _STEP) > 0.5
-    clutter = pale | speck | blot | stain | sprawling | sliver | misplaced
+    # In a dark surround the sensor's grain has as much contrast as ink has in a shadow, but it is finer.
+    paper = contrast.paper[::_STEP, ::_STEP]
+    in_the_dark = marks.share_within(paper < 0.4 * paper.max(), _STEP) > 0.5
+    fine = (marks.thickness < max(0.75 * pen, 2.2)) | (marks.rise < 0.3 * marks.peak * marks.outline)
+    matted = (short > 8 * pen) & (marks.area > 0.45 * long * short)
+    grain = in_the_dark & (fine | matted)
+    clutter = pale | speck | blot | stain | sprawling | sliver | misplaced | grain
     clutter |= marks.share_within(_streaks(marks, ~clutter, pen), _STEP) > 0.6
     letters = ~clutter & (long >= max(3 * pen, 7))
     return clutter | (~letters & ~_near(marks, letters, pen))
 
 
 def _sheet_edges(contrast: Contrast) -> np.ndarray:
-    """Where the paper's brightness jumps, and the grain of a dark surround. A shadow on paper is smooth."""
+    """Where the paper's brightness jumps. A shadow on paper is smooth."""
     paper = np.ascontiguousarray(contrast.paper[::_STEP, ::_STEP])
     near, far = (cv2.morphologyEx(paper, cv2.MORPH_GRADIENT, square(side)) for side in (5, 15))
-    jump = (near > paper // 12 + 4) & (near > far // 2)
-    dim = paper < 0.4 * paper.max()
-    if not dim.any():
-        return jump
-    darkness = contrast.darkness[::_STEP, ::_STEP]
-    grain = cv2.blur(((darkness > 12) & (darkness < 160)).astype(np.float32), (9, 9)) > 0.55
-    return jump | (dim & (cv2.dilate((grain & dim).astype(np.uint8), square(9)) > 0))
+    return (near > paper // 12 + 4) & (near > far // 2)
 
 
 def _engravings(contrast: Contrast, threshold: float, pen: float) -> np.ndarray:
