@@ -105,6 +105,9 @@ def test_a_changed_folder_gives_a_fresh_runs_result_and_only_new_pages_are_encod
 def test_only_new_ranks_the_added_pages_as_a_whole_search_does(scans, tmp_path):
     out = answer("search", pages=scans, out=tmp_path / "out", adapt=False)
     save(scans / "new.png", page(2, 7))
+    with pytest.raises(InputError):  # a run that fails has ranked nothing
+        answer("search", pages=scans, out=out, only_new=True, exclude_same="no such column")
+    (scans / "w1/0.png").unlink()
     for _ in range(2):  # as after an interruption
         answer("search", pages=scans, out=out, adapt=False, only_new=True)
         new = read_csv(out / "matches.csv")
@@ -319,6 +322,16 @@ def test_a_damaged_store_changes_no_result(drawn, tmp_path, damage):
             if damage == "deleted":
                 path.unlink()
         assert tables(answer("search", pages=drawn / "w1", out=tmp_path)) == expected
+
+
+def test_a_picture_that_is_damaged_inside_is_made_again(drawn, tmp_path):
+    expected = tables(answer("search", pages=drawn / "w1", out=tmp_path))
+    shutil.rmtree(tmp_path / "report_files")
+    picture = next(tmp_path.glob(".writerid/store/**/*.png"))
+    picture.write_bytes(bytes(picture.stat().st_size))
+    with pytest.raises(InputError, match="Run again"):
+        answer("search", pages=drawn / "w1", out=tmp_path)
+    assert tables(answer("search", pages=drawn / "w1", out=tmp_path)) == expected
 
 
 def test_a_page_that_vanishes_mid_run_is_listed(scans, tmp_path, monkeypatch):

@@ -98,6 +98,14 @@ def test_a_read_only_output_folder(finished, tmp_path):
     assert tables(out) == tables(expected)
 
 
+def test_a_read_only_home_folder(tmp_path):
+    (tmp_path / "home").mkdir(0o555)
+    homeless = ["env", "--unset=XDG_CACHE_HOME", f"HOME={tmp_path / 'home'}", *OBEYING_PERMISSIONS]
+    (tmp_path / "empty").mkdir()  # so that no kernel has to be compiled afresh
+    run = writerid("search", tmp_path / "empty", "--out", tmp_path / "out", before=homeless)
+    assert_one_message(run, "No image or PDF was found")
+
+
 def test_an_unreadable_page_is_skipped(finished, tmp_path):
     scans = shutil.copytree(finished[0], tmp_path / "scans")
     save(scans / "secret.png", page(1, 5)).chmod(0)
@@ -131,6 +139,17 @@ def test_a_full_disk(finished, tmp_path):
         (disk / "filler").unlink()
         assert writerid("search", scans, "--out", tmp_path / "out", before=inside).returncode == 0
         assert tables(disk / "out") == tables(expected)
+
+
+def test_damage_to_every_working_file_changes_no_result(finished, tmp_path):
+    scans, expected, _ = finished
+    out = shutil.copytree(expected, tmp_path / "out")
+    for path in [*out.glob(".writerid/**/*"), *out.glob("report_files/*")]:
+        if path.is_file():
+            os.truncate(path, path.stat().st_size // 2)
+    run = writerid("search", scans, "--out", out)
+    assert run.returncode == 0, run.stderr
+    assert tables(out) == tables(expected)
 
 
 def test_a_damaged_model_keeps_the_earlier_results(finished, tmp_path):

@@ -1,5 +1,6 @@
 """`writerid` and its Snakemake targets, as whole commands."""
 
+import shutil
 import subprocess
 import sys
 import unicodedata
@@ -27,8 +28,9 @@ def test_odd_names_and_a_second_run(tmp_path):
     assert writerid(*command, cwd=tmp_path).stdout == first.stdout
     assert "Nothing to be done" in (out / "writerid.log").read_text()
     expected = tables(out)
-    (out / "groups.csv").unlink()
-    assert writerid(*command, cwd=tmp_path).returncode == 0 and tables(out) == expected
+    for folder in ("report_files", ".writerid"):
+        shutil.rmtree(out / folder)
+        assert writerid(*command, cwd=tmp_path).returncode == 0 and (out / folder).is_dir() and tables(out) == expected
     save(tmp_path / command[1] / "a{1}.png", page(5, 0))
     assert writerid(*command, cwd=tmp_path).returncode == 0 and tables(out)["matches.csv"] != expected["matches.csv"]
 

@@ -13,11 +13,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+import platformdirs
 import yaml
 from tqdm import tqdm
 
 from writerid.casework.progress import read_progress
-from writerid.casework.request import MODEL_FILE, SUMMARY, Request, located, locked
+from writerid.casework.request import LOG, MODEL_FILE, SUMMARY, Request, located, locked
 from writerid.config.casework import Casework
 from writerid.errors import InputError
 from writerid.files import write_text
@@ -26,7 +27,6 @@ from writerid.provenance import LIBRARY
 # A wheel carries the workflow inside the library, and a checkout around it.
 ROOT = LIBRARY / "checkout" if (LIBRARY / "checkout").is_dir() else LIBRARY.parents[1]
 DISK_FULL = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
-LOG = "writerid.log"
 SECONDS_BETWEEN_LOOKS = 0.2
 
 
@@ -41,6 +41,9 @@ def launch(command: str, cores: int | None, profile: str | None, flags: Mapping[
 
     try:
         request.check()
+        if not request.work.exists():
+            for name in request.claimed():
+                request.claim(name)
         with locked(request.work / "launcher.lock", announce_wait) as lock:
             for folder in ("progress", "logs"):
                 shutil.rmtree(request.work / folder, ignore_errors=True)
@@ -65,6 +68,14 @@ def snakemake_arguments(target: str, cores: int | None, profile: str | None) -> 
     ]
 
 
+def environment_of(request: Request) -> dict[str, str]:
+    environment = os.environ | {"PYTHONIOENCODING": "utf-8:backslashreplace"}
+    cache = platformdirs.user_cache_path()
+    if not os.access(next(filter(os.path.exists, [cache, *cache.parents])), os.W_OK):  # as in many containers
+        environment["XDG_CACHE_HOME"] = str(request.work.absolute() / "cache")
+    return environment
+
+
 def run_snakemake(arguments: Sequence[str], request: Request, lock: IO[str]) -> None:
     # The output passes through here, so that its last words survive a full disk.
     lines: list[str] = []
@@ -85,7 +96,7 @@ def run_snakemake(arguments: Sequence[str], request: Request, lock: IO[str]) -> 
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
-            env=os.environ | {"PYTHONIOENCODING": "utf-8:backslashreplace"},
+            env=environment_of(request),
             pass_fds=[lock.fileno()],  # the folder stays locked if only this process is killed
         ) as snakemake,
         tqdm(desc="Starting", bar_format="{desc} [{elapsed}]", leave=False, disable=None, unit=" pages") as bar,

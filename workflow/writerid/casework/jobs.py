@@ -6,18 +6,21 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import cv2
+
 from writerid.casework.answer import answer_of
 from writerid.casework.intake import Intake, NoUsablePage
 from writerid.casework.progress import ProgressFile
-from writerid.casework.request import MODEL_FILE, OUTPUTS, SUMMARY, Request, locked
-from writerid.casework.results import CasePage, Result, TrainResult
+from writerid.casework.request import MODEL_FILE, OUTPUTS, REPORT, SUMMARY, Request, locked, size_of
+from writerid.casework.results import CasePage, Result, SearchResult, TrainResult
 from writerid.casework.tables import pages_table, tables_of
-from writerid.errors import InputError
 from writerid.files import write_csv, write_text
 from writerid.hand.model import Model
 from writerid.pages.scans import Checksums, Scan, scans_in, with_labels, with_writers
 from writerid.pages.sheets import read_sheet
 from writerid.report.casework import write_report
+
+HISTORY = "searched.json"
 
 
 def scans_of(request: Request, threads: int) -> list[Scan]:
@@ -31,6 +34,7 @@ def scans_of(request: Request, threads: int) -> list[Scan]:
 
 
 def intake_of(request: Request, threads: int, job: str) -> Intake:
+    cv2.setNumThreads(1)  # the threads are spread over pages
     model = Model.load(request.model, request.options.method)
     return Intake(model, threads, request.work / "store", ProgressFile(request.work / "progress" / job))
 
@@ -65,7 +69,10 @@ def result_of(request: Request, model: Model, scans: Sequence[Scan], pages: Sequ
     if request.command == "search":
         from writerid.casework.search import search
 
-        new = new_pages(request.work / "searched.json", pages, options.only_new)
+        new = None
+        if options.only_new:
+            before, now = history_of(request, pages)
+            new = {name for name, sha256 in now.items() if before.get(name) != sha256}
         return search(model, pages, options.top, options.adapt, options.exclude_same, new, threads)
     if request.command == "identify":
         from writerid.casework.identify import identify
@@ -80,21 +87,17 @@ def result_of(request: Request, model: Model, scans: Sequence[Scan], pages: Sequ
     return train(scans, pages, options.population, threads, request.seed)
 
 
-def new_pages(history: Path, pages: Sequence[CasePage], wanted: bool) -> set[str] | None:
-    """The pages that the last different collection lacked, so that an interrupted run can be repeated."""
+def history_of(request: Request, pages: Sequence[CasePage]) -> tuple[dict[str, str], dict[str, str]]:
+    """The checksums of the last collection searched that differs from this one, and of this one.
+
+    Passing over an equal one lets a search for new pages be repeated, as after an interruption.
+    """
     now = {page.name: page.sha256 for page in pages if page.sample is not None}
     try:
-        before, last = json.loads(history.read_bytes())
-    except FileNotFoundError:
+        before, last = json.loads((request.work / HISTORY).read_bytes())
+    except (FileNotFoundError, ValueError):  # every page is then new
         before = last = {}
-    except ValueError as error:
-        if wanted:
-            raise InputError("The list of pages searched before is damaged. Run once without --only-new.") from error
-        before = last = {}
-    if now and now != last:
-        before = last
-        write_text(history, json.dumps([before, now]))
-    return {name for name, sha256 in now.items() if before.get(name) != sha256} if wanted else None
+    return before if now == last else last, now
 
 
 def publish(request: Request, result: Result, receipt: Path, threads: int) -> None:
@@ -102,13 +105,15 @@ def publish(request: Request, result: Result, receipt: Path, threads: int) -> No
     out, staging = request.out, request.work / "staging"
     with suppress(FileNotFoundError):
         shutil.rmtree(staging)
+    for leftover in [*out.glob(".partial-*"), *out.glob("report_files/.partial-*")]:  # of a killed run
+        leftover.unlink()
     for name, table in tables_of(result).items():
         write_csv(staging / f"{name}.csv", table.columns, table.rows)
     if isinstance(result, TrainResult):
         result.model.save(staging / MODEL_FILE)
     write_text(staging / SUMMARY, "\n".join(answer_of(result)) + "\n")
     names = [path.name for path in staging.iterdir()]
-    for name in [*names, "report.html", "report_files"]:
+    for name in [*names, *REPORT]:
         request.claim(name)
     for earlier in receipt.parent.glob("*.json"):
         earlier.unlink()
@@ -117,5 +122,6 @@ def publish(request: Request, result: Result, receipt: Path, threads: int) -> No
         (staging / name).replace(out / name)
     for name in set(OUTPUTS[request.command]) - set(names):
         (out / name).unlink(missing_ok=True)
-    sizes = {name: (out / name).stat().st_size for name in [*names, "report.html"]}
-    write_text(receipt, json.dumps(sizes))
+    if isinstance(result, SearchResult):
+        write_text(request.work / HISTORY, json.dumps(history_of(request, result.pages)))
+    write_text(receipt, json.dumps({name: size_of(out / name) for name in [*names, *REPORT] if (out / name).exists()}))

@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,6 +18,7 @@ from writerid.provenance import code_hash
 
 MODEL_FILE = "model.npz"
 SUMMARY = "summary.txt"
+LOG = "writerid.log"
 INPUTS = {"search": ["pages"], "identify": ["questioned", "known"], "verify": ["a", "b"], "train": ["pages"]}
 OUTPUTS = {
     "search": ["matches.csv", "groups.csv", "accuracy.csv", "mislabelled.csv"],
@@ -25,7 +27,8 @@ OUTPUTS = {
     "train": [MODEL_FILE],
     "demo": ["tables", "figures"],
 }
-COMMON_OUTPUTS = ["pages.csv", SUMMARY, "report.html", "report_files"]
+REPORT = ["report.html", "report_files"]
+COMMON_OUTPUTS = ["pages.csv", SUMMARY, *REPORT]
 PATH_SETTINGS = ["pages", "questioned", "known", "a", "b", "labels", "model"]
 
 
@@ -77,6 +80,8 @@ class Request:
                 )
 
     def claimed(self) -> set[str]:
+        if (self.out / LOG).exists() and not self.work.exists():  # someone deleted the work folder to make room
+            return {name for name in chain(COMMON_OUTPUTS, *OUTPUTS.values()) if (self.out / name).exists()}
         return {path.name for path in (self.work / "written").glob("*")}
 
     def claim(self, name: str) -> None:
@@ -101,12 +106,17 @@ class Request:
         receipt = self.receipt(self.signature())
         try:
             sizes = json.loads(receipt.read_bytes())
-            intact = all((self.out / name).stat().st_size == size for name, size in sizes.items())
+            intact = all(size_of(self.out / name) == size for name, size in sizes.items())
         except (OSError, ValueError):
             intact = False
         if not intact:
             receipt.unlink(missing_ok=True)
         return receipt
+
+
+def size_of(path: Path) -> int:
+    """A file's bytes, or a folder's entries."""
+    return sum(1 for _ in path.iterdir()) if path.is_dir() else path.stat().st_size
 
 
 def located(options: Casework, caller: Path) -> Casework:

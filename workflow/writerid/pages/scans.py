@@ -156,7 +156,7 @@ def with_labels(scans: Sequence[Scan], labels: Sequence[Label], base: Path) -> l
             scans[number], label=replace(label, writer=label.writer or scans[number].label.writer)
         )
     missing = [
-        Scan(label.page, scans[-1].side, problem=f"named in {label.place}, but not among the scans", label=label)
+        Scan(label.page, scans[-1].side, problem=f"named in {label.place}, but not among the scans")
         for label, found in rows
         if not found
     ]
