@@ -20,7 +20,7 @@ from writerid.parallel import thread_map
 from writerid.provenance import code_hash
 
 ALIKE, UNLIKE = 4, 2
-CENTRES = 300  # tried on each page
+POINTS = 2000  # weighed on each page
 RADIUS = 1.5  # of a place, in x-heights; viewer.js draws the same
 OUTLINE_OF_A_LETTER = 4.7  # in x-heights
 
@@ -57,7 +57,7 @@ class Places:
             raise InputError(f"The stored ink of {page.name} was damaged. Run again to replace it.") from error
         writing = self.writing[key_of(page)] = writing_of(ink.binary, ink.to_scan, page.sample.letters)
         if others:
-            points, weights = self.model.contributions(ink, [other.sample for other in others if other.sample])
+            points, weights = self.model.contributions(ink, [other.sample for other in others if other.sample], POINTS)
             found = telling_places(on_scan(points, ink.to_scan), weights, RADIUS * writing["xHeight"])
             self.pairs.update(zip((pair_key(page, other) for other in others), found, strict=True))
 
@@ -116,21 +116,21 @@ def telling_places(points: Array, weights: Array, radius: float) -> list[list[Pl
     """For each row of `weights`, the separate places where the points add most, and least, against the page's mean."""
     if not len(points):
         return [[] for _ in weights]
-    points = points.astype(np.float32)
-    centres = points[:: -(-len(points) // CENTRES)]
-
-    def squared_distances(others: Array) -> Array:
-        return ((centres[:, :1] - others[:, 0]) ** 2 + (centres[:, 1:] - others[:, 1]) ** 2) / np.float32(radius**2)
-
-    sums = (weights - weights.mean(axis=1, keepdims=True)) @ np.maximum(1 - squared_distances(points), 0).T
-    apart = squared_distances(centres) > 2**2
+    step, origin = radius / 2, points.min(axis=0)
+    columns, rows = np.rint((points - origin) / step).astype(int).T
+    height, width = rows.max() + 1, columns.max() + 1
+    cells = rows * width + columns
+    spots = np.unique(cells)  # a place is centred on ink
+    y, x = np.divmod(spots, width)
     found = []
-    for row in sums:
-        places, free = [], np.ones(len(centres), bool)
+    for row in weights:
+        grid = np.bincount(cells, row - row.mean(), height * width).reshape(height, width).astype(np.float32)
+        sums = cv2.GaussianBlur(grid, (5, 5), 1.3, borderType=cv2.BORDER_CONSTANT).ravel()[spots]
+        places = []
         for sign in [1] * ALIKE + [-1] * UNLIKE:
-            best = int((sign * row * free).argmax())
-            if free[best] and sign * row[best] > 0:
-                places.append((int(centres[best, 0]), int(centres[best, 1]), sign))
-                free &= apart[best]
+            best = (sign * sums).argmax()
+            if sign * sums[best] > 0:
+                places.append((int(origin[0] + step * x[best]), int(origin[1] + step * y[best]), sign))
+                sums[np.hypot(x - x[best], y - y[best]) * step <= 2 * radius] = 0
         found.append(places)
     return found

@@ -1,6 +1,7 @@
 // Pages side by side, with their letters at one size whatever the resolution of each scan.
 const PLACE_RADIUS = 1.5; // in x-heights, as in places.py
-const READABLE = [8, 26]; // the least and the greatest x-height at which a page opens, in pixels
+// X-heights in pixels. Pages open with whole lines in view, unless the letters would then be too small.
+const [SMALLEST, READABLE, LARGEST] = [6.5, 9, 26];
 const controls = byId("controls");
 let panes = [];
 let zoom = 1;
@@ -122,7 +123,7 @@ class Pane {
 
 function resizePanes() {
   const fit = Math.min(...panes.map(pane => pane.fit));
-  for (const pane of panes) pane.resize(zoom * Math.min(Math.max(fit, READABLE[0]), READABLE[1]));
+  for (const pane of panes) pane.resize(zoom * (fit < SMALLEST ? READABLE : Math.min(fit, LARGEST)));
 }
 
 function compare(pairs, roles) {
