@@ -17,7 +17,7 @@ ANSWERS = "results/hand/answers.npz"
 RATIOS = "results/hand/ratios.npz"
 
 TALLY_CODE = [*FEATURE_CODE, "ink", "background"] + [
-    f"hand/{name}.py" for name in ("skeleton", "normalisation", "streams", "model_file")
+    f"hand/{name}.py" for name in ("skeleton", "normalisation", "streams", "layout", "model_file")
 ]
 EMBEDDING_CODE = [f"hand/{name}.py" for name in ("whitening", "novelty", "embedding", "sample", "training")]
 MODEL_CODE = [*EMBEDDING_CODE, "hand/calibration.py", "hand/paper.py", "hand/model.py"]

@@ -14,6 +14,7 @@ from writerid.errors import InputError
 from writerid.files import PathLike
 from writerid.hand.calibration import REASONS, SAME_SCAN, Calibration, Evidence
 from writerid.hand.embedding import Embedding
+from writerid.hand.layout import layout
 from writerid.hand.model_file import FORMAT, flatten, rebuild
 from writerid.hand.normalisation import count_letters, normalise
 from writerid.hand.paper import PaperMethod
@@ -27,6 +28,12 @@ METHODS = ("default", "paper")
 
 
 @dataclass(frozen=True)
+class ScanInk(Ink):
+    layout: Array
+    """Of the scan itself: cleaning can come out differently for two copies of a poor scan."""
+
+
+@dataclass(frozen=True)
 class Model:
     recipe: Recipe
     streams: list[Stream]
@@ -36,6 +43,11 @@ class Model:
     population: str
     """Whose writing the likelihood ratios were calibrated on."""
     method: str = field(default="default", metadata={"saved": False})
+
+    def __post_init__(self) -> None:
+        shapes = [stream.background.ubm.means.shape for stream in self.streams]
+        if self.embedding.whitening.mean.shape != (sum(count for count, _ in shapes), self.recipe.dimensions):
+            raise ValueError("The whitening doesn't fit the streams")
 
     @staticmethod
     def load(path: PathLike | None = None, method: str = "default") -> "Model":
@@ -74,18 +86,17 @@ class Model:
     def has_negatives(self) -> bool:
         return self.method == "paper" and len(self.paper.negatives) > 0
 
-    def find_ink(self, grey: Array) -> Ink:
-        if self.method == "paper":
-            return Ink(binarise(grey), np.eye(2, 3), 1.0, False)
-        return find_ink(grey)
+    def find_ink(self, grey: Array) -> ScanInk:
+        ink = Ink(binarise(grey), np.eye(2, 3), 1.0, False) if self.method == "paper" else find_ink(grey)
+        return ScanInk(**vars(ink), layout=layout(grey))
 
-    def encode(self, ink: Ink) -> Sample:
+    def encode(self, ink: ScanInk) -> Sample:
         """Raises InputError if the page is blank."""
         if self.method == "paper":
-            return self.paper.sample(ink.binary, count_letters(ink.binary))
+            return replace(self.paper.sample(ink.binary, count_letters(ink.binary)), layout=ink.layout)
         writing = normalise(ink.binary)
         [sample] = self.embedding.samples(tally_halves(self.streams, writing)[None], np.array([writing.letters]))
-        return replace(sample, printed=bool(ink.printed))
+        return replace(sample, printed=bool(ink.printed), layout=ink.layout)
 
     def scores(self, a: Sequence[Sample], b: Sequence[Sample]) -> Array:
         """Shape (A, B). Higher is closer."""

@@ -14,6 +14,7 @@ SIZE = 28.0  # of redrawn writing, in pixels: about that of ordinary writing at 
 STROKE_WIDTH = 3.6
 LENGTH_OF_A_LETTER = 2.4  # of its centre lines, in sizes
 FEWEST_GAPS = 10
+LARGEST_ZOOM = 6.0  # smaller writing is mere grain
 LARGEST_REDRAWING = 40e6  # pixels
 
 
@@ -30,8 +31,9 @@ def normalise(binary: Array, size_error: float = 1.0) -> Writing:
     ink = binary < 128
     skeleton = skeletonise(ink)
     size = writing_size(skeleton)
-    zoom = min(SIZE / size * size_error, math.sqrt(LARGEST_REDRAWING / binary.size))
-    return Writing(binary, redraw(ink, zoom, skeleton.stroke_width), zoom, len(skeleton.x) / size / LENGTH_OF_A_LETTER)
+    zoom = min(SIZE / size * size_error, LARGEST_ZOOM, math.sqrt(LARGEST_REDRAWING / binary.size))
+    redrawn = redraw(ink, zoom, skeleton.stroke_width)
+    return Writing(binary, redrawn, zoom, len(skeleton.x) / size / LENGTH_OF_A_LETTER)
 
 
 def count_letters(binary: Array) -> float:

@@ -1,7 +1,8 @@
 """An encoded page, or several pooled, and what can be done with such samples without the model."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,9 @@ from writerid.arrays import Array, unit_rows
 
 # Two samples that differ by less than this share of their sampling noise hold the very same writing.
 SAME_SCAN = 0.4
+# Compression and resampling add more noise than that, but leave the layout as it was.
+SAME_LAYOUT, SCORE_OF_A_COPY = 0.985, 0.7
+LAYOUT_SIDE = 16
 SKETCH_COLUMNS = 96
 DRIFT = 0.2  # how a hand's pages differ however long they are, in the units of `Sample.noise`
 
@@ -25,13 +29,16 @@ class Sample:
     """How unlike the training pages its shapes are. A usual page of a new writer has 1."""
     printed: bool = False
     pages: int = 1
+    layout: Array = field(default_factory=lambda: np.zeros(LAYOUT_SIDE**2, np.float32))
+    """See `layout.layout`. All zero for pooled pages."""
 
     def arrays(self) -> dict[str, Array]:
-        return {field.name: np.asarray(getattr(self, field.name)) for field in fields(self)}
+        return {name: np.asarray(value) for name, value in vars(self).items()}
 
     @staticmethod
     def from_arrays(arrays: Mapping[str, Array]) -> "Sample":
-        return Sample(arrays["vector"], **{field.name: arrays[field.name].item() for field in fields(Sample)[1:]})
+        values: dict[str, Any] = {name: array if array.ndim else array.item() for name, array in arrays.items()}
+        return Sample(**values)
 
 
 def column(samples: Sequence[Sample], name: str) -> Array:
@@ -52,7 +59,8 @@ def same_scan(a: Sequence[Sample], b: Sequence[Sample], products: Array) -> Arra
     """Which pairs are one piece of writing, perhaps saved or scanned twice. `products` are their `scores`."""
     energy_a, energy_b = energies(a)[:, None], energies(b)
     noise = (column(a, "noise")[:, None] / energy_a + column(b, "noise") / energy_b) / 2
-    return 1 - products / np.sqrt(energy_a * energy_b) < SAME_SCAN * noise + 1e-5
+    laid_out_alike = (column(a, "layout") @ column(b, "layout").T > SAME_LAYOUT) & (products > SCORE_OF_A_COPY)
+    return laid_out_alike | (1 - products / np.sqrt(energy_a * energy_b) < SAME_SCAN * noise + 1e-5)
 
 
 def first_copies(samples: Sequence[Sample]) -> Array:
@@ -60,14 +68,14 @@ def first_copies(samples: Sequence[Sample]) -> Array:
     first = np.arange(len(samples))
     if len(samples) < 2:
         return first
-    # Among many samples, a few columns are enough to find each one's only candidate.
+    # Among many samples, the layout and a few columns are enough to find each one's only candidate.
     step = 1 if len(samples) < 200 else max(1, len(samples[0].vector) // SKETCH_COLUMNS)
     sketches = np.array([sample.vector[::step] for sample in samples])
-    sketches = unit_rows(sketches - 0.9 * sketches.mean(axis=0))
+    sketches = np.hstack([unit_rows(sketches - 0.9 * sketches.mean(axis=0)), column(samples, "layout")])
     for start in range(1, len(samples), 512):
         rows = first[start : start + 512].copy()
         likeness = sketches[rows] @ sketches[: rows[-1]].T
-        likeness[:, start:][np.arange(start, rows[-1]) >= rows[:, None]] = -2
+        likeness[:, start:][np.arange(start, rows[-1]) >= rows[:, None]] = -np.inf
         for row, earlier in zip(rows, likeness.argmax(axis=1), strict=True):
             a, b = samples[row], samples[earlier]
             if same_scan([a], [b], a.vector @ b.vector).item():

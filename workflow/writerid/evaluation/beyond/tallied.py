@@ -8,6 +8,7 @@ from writerid.arrays import Array, load_arrays
 from writerid.datasets.listing import ListedPage, documents, never_skipped, read_listing
 from writerid.files import PathLike
 from writerid.hand.embedding import Embedding
+from writerid.hand.layout import layout
 from writerid.hand.normalisation import normalise
 from writerid.hand.sample import Sample, pool
 from writerid.hand.streams import Stream, tally_halves
@@ -16,14 +17,15 @@ from writerid.parallel import thread_map
 
 
 def tally_pages(pages: list[ListedPage], streams: list[Stream], threads: int) -> dict[str, Array]:
-    def tally(page: ListedPage) -> tuple[Array, float, bool]:
-        ink = find_ink(page.read().grey)
+    def tally(page: ListedPage) -> tuple[Array, float, bool, Array]:
+        grey = page.read().grey
+        ink = find_ink(grey)
         with never_skipped(page.path):
             writing = normalise(ink.binary)
-        return tally_halves(streams, writing), writing.letters, ink.printed
+        return tally_halves(streams, writing), writing.letters, ink.printed, layout(grey)
 
     columns = map(np.array, zip(*thread_map(tally, pages, threads), strict=True))
-    return dict(zip(("tallies", "letters", "printed"), columns, strict=True))
+    return dict(zip(("tallies", "letters", "printed", "layouts"), columns, strict=True))
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Tallied:
     tallies: Array
     letters: Array
     printed: Array
+    layouts: Array
 
     @staticmethod
     def load(tallies: PathLike, listing: PathLike) -> "Tallied":
@@ -40,7 +43,8 @@ class Tallied:
     def samples(self, embedding: Embedding) -> list[Sample]:
         """One for each page."""
         samples = embedding.samples(self.tallies, self.letters)
-        return [replace(sample, printed=bool(flag)) for sample, flag in zip(samples, self.printed, strict=True)]
+        rows = zip(samples, self.printed.tolist(), self.layouts, strict=True)
+        return [replace(sample, printed=printed, layout=layout) for sample, printed, layout in rows]
 
     def documents(self, embedding: Embedding) -> list[Sample]:
         """One for each page, except that the lines of a paragraph are pooled."""

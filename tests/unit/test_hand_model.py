@@ -1,0 +1,122 @@
+"""The shipped model on synthetic pages, which it has never seen the like of."""
+
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+import pytest
+
+from writerid.arrays import load_arrays, save_arrays
+from writerid.datasets.synthetic import draw_page
+from writerid.errors import InputError
+from writerid.hand.model import SHIPPED, Model
+from writerid.hand.sample import Sample, first_copies, pool, scores
+from writerid.hand.training import train
+from writerid.ink import alterations
+
+WRITERS = range(8)
+shipped = cache(Model.load)
+
+
+def grey(writer, page):
+    return draw_page(writer, page, lines=4, width=1200)
+
+
+def encode(picture, model=None):
+    model = model or shipped()
+    return model.encode(model.find_ink(picture))
+
+
+@cache
+def sample(writer, page):
+    return encode(grey(writer, page))
+
+
+@pytest.mark.parametrize(
+    "alter", [np.copy, alterations.thicken, *(partial(alterations.rescale, factor=f) for f in (2 / 3, 2))]
+)
+def test_the_writer_is_found_through_another_pen_or_resolution(alter):
+    questioned = [encode(alter(grey(writer, 1))) for writer in WRITERS]
+    assert scores(questioned, [sample(writer, 2) for writer in WRITERS]).argmax(axis=1).tolist() == list(WRITERS)
+
+
+@pytest.mark.parametrize("method", ["default", "paper"])
+def test_a_scan_saved_again_is_a_duplicate_and_another_page_is_not(method):
+    pictures = grey(0, 1), grey(0, 2), alterations.compress(grey(0, 1), 75), grey(1, 1), grey(0, 2)
+    assert first_copies([encode(each, shipped(method=method)) for each in pictures]).tolist() == [0, 1, 0, 3, 1]
+
+
+def test_duplicates_are_found_among_many_samples():
+    vectors = np.random.default_rng(0).normal(size=(1200, 2048)).astype(np.float32) / 32
+    vectors[[513, 700, 1199]] = vectors[[512, 3, 3]] + np.float32([[0.003], [0.003], [0.004]])
+    first = first_copies([Sample(vector, 1.0, 200) for vector in vectors])
+    assert {row: first[row] for row in np.flatnonzero(first != np.arange(1200))} == {513: 512, 700: 3, 1199: 3}
+
+
+def test_pooling_counts_a_scan_once_and_lowers_the_noise():
+    pages = [sample(0, 1), sample(0, 2)]
+    pooled = pool([*pages, pages[0], replace(sample(1, 1), printed=True)])
+    assert np.array_equal(pooled.vector, pool(pages).vector)
+    assert (pooled.pages, pooled.letters) == (2, pages[0].letters + pages[1].letters)
+    assert pooled.noise < min(page.noise for page in pages)
+    assert pooled.vector @ pooled.vector == pytest.approx(1 + pooled.noise, rel=1e-4)
+
+
+def test_a_scan_on_both_sides_is_no_evidence():
+    model, (one, two, other) = shipped(), (sample(0, 1), sample(0, 2), sample(1, 1))
+    assert model.compare([one, two], [two, one])[1:] == (0, "both sides hold the same scan")
+    assert model.compare([one], [one, other]) == model.compare([one], [other])
+    assert model.compare([one, other], [one]) == model.compare([other], [one])
+
+
+def test_the_points_of_a_shared_hand_contribute_most():
+    model = shipped()
+    ink = model.find_ink(np.vstack([grey(0, 1), grey(5, 1)]))
+    points, weights = model.contributions(ink, [sample(0, 2), sample(5, 2)], at_most=4000)
+    upper = points[:, 1] < len(grey(0, 1))
+    assert weights[0, upper].sum() > weights[0, ~upper].sum() and weights[1, upper].sum() < weights[1, ~upper].sum()
+
+
+def test_the_shipped_model_is_small_and_holds_no_page():
+    assert SHIPPED.stat().st_size <= 10e6 and shipped().paper.negatives.size == 0
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": 99}, "format 99"),
+        ({"/recipe": "{}"}, "not a writerid model"),
+        ({"/embedding/whitening/mean": np.zeros((3, 3))}, "not a writerid model"),
+        ({"/calibration/coefficients": np.full((2, 4), np.nan)}, "not a writerid model"),
+    ],
+)
+def test_a_wrong_model_file_is_refused(tmp_path, change, message):
+    save_arrays(tmp_path / "model.npz", **load_arrays(SHIPPED) | change)
+    with pytest.raises(InputError, match=message):
+        Model.load(tmp_path / "model.npz")
+
+
+def test_a_pickle_is_never_loaded(tmp_path):
+    np.savez(tmp_path / "model.npz", format=np.array([{}]))
+    with pytest.raises(InputError):
+        Model.load(tmp_path / "model.npz")
+
+
+@pytest.mark.parametrize("labelled", [True, False])
+def test_a_few_pages_train_a_model_that_ranks_but_gives_no_ratios(tmp_path, labelled):
+    keys = [(writer, page) for writer in range(3) for page in (1, 2)]
+    pages = [partial(grey, *key) for key in keys] + [partial(np.full, (90, 90), 255, np.uint8)]
+    model = train(pages, [str(writer) if labelled else None for writer, _ in keys] + [None], "three writers")
+    model.save(tmp_path / "model.npz")
+    assert Model.load(tmp_path / "model.npz").fingerprint == model.fingerprint != shipped().fingerprint
+    for each in model, model.using("paper"):
+        a, b = ([encode(grey(writer, page), each) for writer in range(3)] for page in (5, 6))
+        evidence = each.evidence(a, b)
+        assert evidence.scores.argmax(axis=1).tolist() == [0, 1, 2]
+        assert not evidence.log10_lr.any() and "not calibrated" in evidence.reason(0, 0)
+    assert model.using("paper").has_negatives
+
+
+def test_training_refuses_too_few_pages():
+    with pytest.raises(InputError, match="at least 4 pages"):
+        train([partial(grey, 0, 1)], [None], "one writer")
