@@ -10,6 +10,7 @@ from writerid.casework.results import CasePage, SearchResult, Suspect
 from writerid.casework.review import review, suspects
 from writerid.errors import InputError
 from writerid.hand.model import Model
+from writerid.hand.sample import Sample, column
 from writerid.scoring import adaptation, grouping, ranking
 
 ROWS_IN_A_BLOCK = 512
@@ -49,8 +50,10 @@ def search(
     if model.has_negatives:
         matches, scores = best_of_rows(score_rows(rows), documents, top)
     else:
-        matches, scores = ranking.nearest(vectors, top, rows, documents, threads)
-    groups = None if only is not None else by_size(grouping.group(vectors, threads))
+        matches, scores = ranking.nearest(vectors, max(top, grouping.NEIGHBOURS), rows, documents, threads)
+    neighbours = None if exclude_same else (matches, scores)
+    groups = groups_of(model, samples, plain, vectors, neighbours, threads) if only is None else None
+    matches, scores = matches[:, :top], scores[:, :top]
 
     writers = [page.writer for page in distinct]
     reviewed = review(score_rows(np.array([row for row in rows if writers[row]], dtype=int)), writers, documents)
@@ -73,6 +76,26 @@ def search(
     )
 
 
+def groups_of(
+    model: Model,
+    samples: Sequence[Sample],
+    plain: Array,
+    vectors: Array,
+    neighbours: tuple[Array, Array] | None,
+    threads: int,
+) -> Array:
+    if model.method == "paper":
+        residuals = model.paper.directions(samples).reshape(vectors.shape)
+        groups = adaptation.group_supervectors(residuals, column(samples, "noise"), threads)
+    else:
+        # Even with --no-adapt: the hands of a large collection in an unfamiliar script would run together.
+        adapted = adaptation.adapt(plain, threads) if vectors is plain else vectors
+        linking = grouping.PLAIN if adapted is plain else grouping.ADAPTED
+        groups = grouping.group(adapted, threads, neighbours if adapted is vectors else None, linking)
+    # Typed pages are alike, but in nobody's hand.
+    return by_size(np.where(column(samples, "printed"), -1 - np.arange(len(samples)), groups))
+
+
 def best_of_rows(rows: Iterator[tuple[int, Array]], documents: Array, top: int) -> tuple[Array, Array]:
     matches, scores = [], []
     for page, row in rows:
@@ -88,8 +111,8 @@ def documents_of(pages: Sequence[CasePage], exclude_same: str | None) -> Array:
     if exclude_same is None:
         return np.arange(len(pages))
     columns = {name.lower(): name for page in pages for name in page.columns}
-    if column := columns.get(exclude_same.lower()):
-        names = [page.columns.get(column, "") for page in pages]
+    if heading := columns.get(exclude_same.lower()):
+        names = [page.columns.get(heading, "") for page in pages]
     elif exclude_same == "folder":
         names = [page.name.rpartition("/")[0] for page in pages]
     elif exclude_same == "file":
