@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from cases import answer, draw_folder, page, save, tables
 from writerid.casework import wording
-from writerid.casework.review import review, suspects
+from writerid.casework.review import Review, review, suspects
 from writerid.errors import InputError
 from writerid.evaluation.retrieval import retrieve
 from writerid.files import read_csv
@@ -48,9 +48,9 @@ def folder_of(name):
     return name.partition("/")[0]
 
 
-def typed(lines, height):
+def typed(lines, height, words="The Registrar hereby certifies that the entry is a true copy"):
     image = Image.new("L", (1200, height), 255)
-    text = "\n".join([f"{n} The Registrar hereby certifies that the entry is a true copy" for n in range(lines)])
+    text = "\n".join([f"{n} {words}" for n in range(lines)])
     ImageDraw.Draw(image).multiline_text((30, 20), text, fill=0, font=ImageFont.load_default(36), spacing=22)
     return np.asarray(image)
 
@@ -76,8 +76,16 @@ def test_a_page_in_the_wrong_folder_is_listed(scans, tmp_path):
 
 
 def test_a_page_that_matches_nobody_under_its_label_is_listed():
-    found = suspects(list("aaabb"), np.array([1, 1, 3, 2, 2]), {0: 1, 1: 0, 2: 3, 3: 4, 4: 3})
+    found = suspects(list("aaabb"), np.array([1, 1, 3, 2, 2]), Review({}, {0: 1, 1: 0, 2: 3, 3: 4, 4: 3}, {0, 1, 3, 4}))
     assert [(suspect.page, suspect.likely_writer) for suspect in found] == [(2, "")]
+
+
+@pytest.mark.parametrize(("likeness", "doubted"), [(0.4, []), (0.9, [3])])
+def test_a_writers_only_page_is_doubted_only_if_it_really_fits_its_group(likeness, doubted):
+    scores = np.full((4, 4), 0.9)
+    scores[3] = scores[:, 3] = likeness
+    reviewed = review(enumerate(scores), list("aaab"), np.arange(4))
+    assert [suspect.page for suspect in suspects(list("aaab"), np.ones(4, int), reviewed)] == doubted
 
 
 def test_self_scoring_agrees_with_the_benchmarks_metrics():
@@ -221,6 +229,15 @@ def test_a_shared_letterhead_makes_no_match(tmp_path):
     assert (closest(out)["w1/form.png"], closest(out)["w2/form.png"]) == ("w1/plain.png", "w2/plain.png")
 
 
+def test_typed_pages_are_in_nobodys_hand(scans, tmp_path):
+    save(scans / "x1.png", typed(10, 640))
+    save(scans / "x2.png", typed(10, 640, "Received of the bearer twelve pounds, with many thanks"))
+    out = answer("search", pages=scans, out=tmp_path / "out")
+    groups = [row["group"] for row in read_csv(out / "groups.csv")]
+    assert [groups.count(group) for group in groups[-2:]] == [1, 1]
+    assert by_page(out / "pages.csv")["x1.png"]["reason"] == "looks typed or printed"
+
+
 def test_print_and_little_writing_get_no_verdict(drawn, tmp_path):
     dot = np.full((400, 600), 255, np.uint8)
     dot[200:208, 300:308] = 0
@@ -297,7 +314,7 @@ def test_a_ratio_in_words(log10_lr, verdict, words):
 
 
 def test_a_trained_model_serves_both_methods(drawn, tmp_path):
-    pages = draw_folder(tmp_path / "train", range(100, 112), 3, lines=3)
+    pages = draw_folder(tmp_path / "train", range(100, 112), 2, lines=3)
     (pages / "empty.png").touch()
     model = answer("train", pages=pages, writers_from_folders=True, population="clerks", out=tmp_path / "model")
     assert Model.load(model / "model.npz", "paper").has_negatives

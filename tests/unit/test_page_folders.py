@@ -111,9 +111,14 @@ def test_an_ambiguous_sheet_is_refused(tmp_path, rows, message):
         with_labels(make(tmp_path, "a/1.png", "b/1.png"), rows, tmp_path)
 
 
+def test_known_pages_without_writers_are_refused_before_encoding(tmp_path):
+    with pytest.raises(InputError, match="No known page has a writer"):
+        with_writers(make(tmp_path, "1.png", side="known"), False)
+
+
 def test_a_row_without_a_scan_is_listed(tmp_path):
     scans = with_labels(make(tmp_path, "1.png"), [Label("1.png", "w"), Label("2.png", "w", place="row 3")], tmp_path)
-    assert [scan.problem for scan in scans] == ["", "named in row 3, but not among the scans"]
+    assert [scan.problem for scan in scans] == ["", "it is in the label sheet but not among the scans (row 3)"]
 
 
 def test_a_name_on_both_sides_means_the_known_page(tmp_path):

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import psutil
 import pytest
@@ -23,16 +24,16 @@ OBEYING_PERMISSIONS = ["setpriv", "--bounding-set=-dac_override,-dac_read_search
 def finished(tmp_path_factory):
     """Scans, the output folder of an uninterrupted search, and how long that took."""
     root = tmp_path_factory.mktemp("finished")
-    scans = draw_folder(root / "scans", [1, 2, 3], 2)
+    scans = draw_folder(root / "scans", [1, 2], 2, lines=3)
     assert writerid("search", scans / "w1", "--out", root / "warm").returncode == 0  # compiles the kernels
     start = time.monotonic()
     assert writerid("search", scans, "--out", root / "out").returncode == 0
     return scans, root / "out", time.monotonic() - start
 
 
-def start(*arguments):
+def start(*arguments, **options):
     command = [*WRITERID, *map(str, arguments)]
-    return subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.DEVNULL, start_new_session=True)
+    return subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.DEVNULL, start_new_session=True, **options)
 
 
 def kill(run):
@@ -64,6 +65,16 @@ def test_after_a_kill_the_same_command_gives_the_uninterrupted_result(finished, 
     assert tables(tmp_path) == tables(expected)
     assert (tmp_path / "report.html").read_text(encoding="utf-8").rstrip().endswith("</html>")
     assert {path.name for path in tmp_path.rglob("[!.]*.jpg")} == {path.name for path in expected.rglob("*.jpg")}
+
+
+def test_ctrl_c_is_one_line(finished, tmp_path):
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background test run ignores it
+    run = start(
+        "search", finished[0], "--out", tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal
+    )
+    wait_for(tmp_path, ".writerid/progress/*", run)
+    os.killpg(run.pid, signal.SIGINT)
+    assert (run.communicate()[1], run.returncode) == ("Interrupted. The same command goes on from here.\n", 130)
 
 
 def test_two_runs_on_one_folder_take_turns(finished, tmp_path):
@@ -131,7 +142,7 @@ def test_a_full_disk(finished, tmp_path):
     with small_disk(tmp_path) as (inside, disk):
         assert writerid("search", scans / "w1", "--out", tmp_path / "out", before=inside).returncode == 0
         earlier = tables(disk / "out")
-        for room in (0, 16_000, 120_000):  # too little for the launcher, for Snakemake, and for the store
+        for room in (0, 16_000, 80_000):  # too little for the launcher, for Snakemake, and for the store
             (disk / "filler").unlink(missing_ok=True)
             (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - room))
             assert_one_message(writerid("search", scans, "--out", tmp_path / "out", before=inside), "The disk is full")

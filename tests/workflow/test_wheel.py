@@ -36,7 +36,7 @@ def test_the_five_commands_from_a_read_only_installation(tmp_path, route):
     subprocess.run(["chmod", "-R", "a-w", venv], check=True)
     # Compiling only the modules that are used is several times quicker than letting pip compile them all.
     plain |= {"PATH": os.defpath, "CC": "false", "PYTHONPYCACHEPREFIX": str(tmp_path / "bytecode")}
-    draw_folder(tmp_path / "scans", range(12), 3, lines=3)
+    draw_folder(tmp_path / "scans", range(3), 2, lines=3)
 
     def writerid(*arguments):
         command = [*OBEYING_PERMISSIONS, venv / "bin/writerid", *arguments, "--out", arguments[0]]
@@ -48,8 +48,8 @@ def test_the_five_commands_from_a_read_only_installation(tmp_path, route):
 
     try:
         assert (writerid("train", "scans", "--writers-from-folders") / "model.npz").exists()
-        assert len(read_csv(writerid("search", "scans/w1", "--model", "train") / "matches.csv")) == 6
-        assert len(read_csv(writerid("identify", "scans/w1/0.png", "--known", "scans") / "writers.csv")) == 12
+        assert len(read_csv(writerid("search", "scans/w1", "--model", "train") / "matches.csv")) == 2
+        assert len(read_csv(writerid("identify", "scans/w1/0.png", "--known", "scans") / "writers.csv")) == 3
         assert len(read_csv(writerid("verify", "scans/w1/0.png", "scans/w1/1.png") / "verify.csv")) == 1
         assert any(Path(writerid("demo") / "tables").glob("*.csv"))
     finally:

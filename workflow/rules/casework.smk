@@ -29,9 +29,9 @@ rule train:
 
 rule checksum_scans:
     output:
-        done=temp(touch(CASE_FOLDER + "/shares/{command}-{signature}.checksums")),
+        done=temp(touch(case_file("shares", ".checksums"))),
     log:
-        CASE_FOLDER + "/logs/{command}-{signature}.checksums.log",
+        case_file("logs", ".checksums.log"),
     conda:
         ENVIRONMENT
     threads: MAX_THREADS
@@ -48,9 +48,9 @@ rule encode_scans:
     input:
         checksums=rules.checksum_scans.output.done,
     output:
-        done=temp(touch(CASE_FOLDER + "/shares/{command}-{signature}.{share,[0-9]+}")),
+        done=temp(touch(case_file("shares", ".{share,[0-9]+}"))),
     log:
-        CASE_FOLDER + "/logs/{command}-{signature}.{share}.log",
+        case_file("logs", ".{share}.log"),
     conda:
         ENVIRONMENT
     threads: MAX_THREADS
@@ -68,9 +68,9 @@ rule answer_case:
     input:
         shares=encoded_shares,
     output:
-        receipt=CASE_FOLDER + "/receipts/{command}-{signature}.json",
+        receipt=case_file("receipts", ".json"),
     log:
-        CASE_FOLDER + "/logs/{command}-{signature}.log",
+        case_file("logs", ".log"),
     conda:
         ENVIRONMENT
     threads: MAX_THREADS

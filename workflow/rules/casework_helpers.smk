@@ -1,7 +1,10 @@
 from writerid.casework import request as requests
 
 CASEWORK = requests.located(settings.casework, Path(workflow.rundir))
-CASE_FOLDER = str(requests.Request("{command}", CASEWORK).work)
+
+
+def case_file(folder, suffix):
+    return str(requests.Request("{command}", CASEWORK).work / folder / "".join(["{command}-{signature}", suffix]))
 
 
 def request_of(wildcards):

@@ -4,11 +4,11 @@ import errno
 import json
 import os
 import re
+import select
 import shutil
 import subprocess
 import sys
-import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
@@ -28,6 +28,8 @@ from writerid.provenance import LIBRARY
 ROOT = LIBRARY / "checkout" if (LIBRARY / "checkout").is_dir() else LIBRARY.parents[1]
 DISK_FULL = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
 SECONDS_BETWEEN_LOOKS = 0.2
+WITHOUT_COUNTS = "{desc} [{elapsed}]"
+WITH_COUNTS = "{desc}: {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
 
 
 def launch(command: str, cores: int | None, profile: str | None, flags: Mapping[str, Any]) -> list[str]:
@@ -77,15 +79,7 @@ def environment_of(request: Request) -> dict[str, str]:
 
 
 def run_snakemake(arguments: Sequence[str], request: Request, lock: IO[str]) -> None:
-    # The output passes through here, so that its last words survive a full disk.
-    lines: list[str] = []
-
-    def copy(output: IO[str], log: IO[bytes]) -> None:
-        for line in output:
-            lines.append(line)
-            with suppress(OSError):
-                log.write(line.encode())
-
+    output = bytearray()  # kept here too, so that Snakemake's last words survive a full disk
     with (
         (request.out / LOG).open("wb", buffering=0) as log,
         subprocess.Popen(
@@ -94,40 +88,50 @@ def run_snakemake(arguments: Sequence[str], request: Request, lock: IO[str]) -> 
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
             env=environment_of(request),
             pass_fds=[lock.fileno()],  # the folder stays locked if only this process is killed
         ) as snakemake,
-        tqdm(desc="Starting", bar_format="{desc} [{elapsed}]", leave=False, disable=None, unit=" pages") as bar,
+        tqdm(desc="Starting", bar_format=WITHOUT_COUNTS, leave=False, disable=None) as bar,
     ):
-        copier = threading.Thread(target=copy, args=(snakemake.stdout, log), daemon=True)
-        copier.start()
         try:
-            while copier.is_alive():
-                show(bar, read_progress(request.work / "progress") or steps_done(lines))
-                copier.join(SECONDS_BETWEEN_LOOKS)
-        finally:
-            copier.join()
+            for chunk in chunks_of(snakemake):
+                output += chunk
+                with suppress(OSError):
+                    log.write(chunk)
+                if not bar.disable:
+                    show(bar, read_progress(request.work / "progress") or steps_done(output))
+        except KeyboardInterrupt:  # it reached Snakemake too, which now stops its jobs
+            log.writelines(chunks_of(snakemake))
+            raise
     if snakemake.returncode:
         job_logs = [log.read_text("utf-8", "replace") for log in request.work.glob("**/logs/**/*.log")]
-        raise InputError(explanation(request, "".join(lines), job_logs))
+        raise InputError(explanation(request, output.decode("utf-8", "replace"), job_logs))
 
 
-def steps_done(lines: Sequence[str]) -> tuple[str, int, int]:
-    steps = next(filter(None, (re.match(r"(\d+) of (\d+) steps", line) for line in reversed(lines))), None)
-    return ("Steps", int(steps[1]), int(steps[2])) if steps else ("Starting", 0, 0)
+def chunks_of(process: subprocess.Popen[bytes]) -> Iterator[bytes]:
+    """Its output as it comes, and an empty chunk for each moment of silence."""
+    assert process.stdout
+    while True:
+        if not select.select([process.stdout], [], [], SECONDS_BETWEEN_LOOKS)[0]:
+            yield b""
+        elif chunk := os.read(process.stdout.fileno(), 1 << 16):
+            yield chunk
+        else:
+            return
+
+
+def steps_done(output: bytearray) -> tuple[str, int, int]:
+    steps = re.findall(rb"(\d+) of (\d+) steps", output)
+    return ("Steps", int(steps[-1][0]), int(steps[-1][1])) if steps else ("Starting", 0, 0)
 
 
 def show(bar: tqdm, progress: tuple[str, int, int]) -> None:
-    stage, done, total = progress
-    if bar.disable:
-        return
+    stage, done, bar.total = progress
+    bar.bar_format = WITH_COUNTS if bar.total else WITHOUT_COUNTS
     if stage != bar.desc:
         bar.desc = stage
         bar.reset()
-    counts = "{desc}: {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
-    bar.n, bar.total, bar.bar_format = done, total, counts if total else "{desc} [{elapsed}]"
+    bar.n = done
     bar.refresh()
 
 

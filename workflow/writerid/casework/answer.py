@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from writerid.casework import wording
 from writerid.casework.results import CasePage, IdentifyResult, Result, SearchResult, VerifyResult
 from writerid.casework.wording import counted
+from writerid.pages.scans import NO_SUCH_SCAN
 
 LINES_OF_A_LIST = 5
 
@@ -21,6 +22,10 @@ def answer_of(result: Result) -> list[str]:
         writers = {page.writer for page in result.pages} - {""}
         by = f"by {counted(len(writers), 'writer')}" if writers else "with no writers named"
         lines, pages = [f"Trained on {counted(len(result.pages), 'page')} {by}."], result.pages
+        if not result.model.calibration:
+            lines.append(
+                "The model ranks pages but gives no likelihood ratios: too few writers have two pages or more."
+            )
     return [*lines, *set_aside_lines(pages, result.skipped)]
 
 
@@ -82,6 +87,9 @@ def verify_lines(result: VerifyResult) -> Iterator[str]:
 def set_aside_lines(pages: Sequence[CasePage], skipped: Sequence[CasePage]) -> Iterator[str]:
     if duplicates := sum(bool(page.duplicate_of) for page in pages):
         yield f"{counted(duplicates, 'duplicate')} of another scan, not counted as evidence: see pages.csv."
-    if skipped:
+    # A catalogue may well cover more than this folder, and its rows must not bury the bad files.
+    if absent := [page.name for page in skipped if page.reason.startswith(NO_SUCH_SCAN)]:
+        yield f"No scan was found for {counted(len(absent), 'row')} of the label sheet, such as {absent[0]}."
+    if skipped := [page for page in skipped if not page.reason.startswith(NO_SUCH_SCAN)]:
         yield f"Skipped {counted(len(skipped), 'page')}:"
         yield from shortened([f"{page.name}: {page.reason}" for page in skipped], "pages.csv")

@@ -10,8 +10,9 @@ from writerid.casework.intake import samples_of, skipped_pages, usable_pages, wi
 from writerid.casework.results import CasePage, IdentifyResult
 from writerid.hand import verdict
 from writerid.hand.model import Model
+from writerid.pages.scans import NAME_WRITERS
 
-NO_WRITER = "it has no writer: put each writer's pages in a subfolder, or name the writers with --labels"
+NO_WRITER = f"it has no writer: {NAME_WRITERS}"
 
 
 def identify(model: Model, pages: Sequence[CasePage]) -> IdentifyResult:

@@ -35,7 +35,7 @@ class Suspect:
 
     page: int
     likely_writer: str  # "" if the page only fails to match its own label
-    closest: int  # its closest labelled page
+    closest: int  # the closest page of the writer that it is closest to
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def search(
 
     writers = [page.writer for page in distinct]
     reviewed = review(score_rows(np.array([row for row in rows if writers[row]], dtype=int)), writers, documents)
-    doubted = [] if groups is None else suspects(writers, groups, reviewed.closest)
+    doubted = [] if groups is None else suspects(writers, groups, reviewed)
     return SearchResult(
         model=model,
         pages=usable,

@@ -46,12 +46,18 @@ def rounded(number: Any, digits: int) -> float:
     return round(float(number), digits) + 0.0  # no "-0.0"
 
 
+def remark_on(page: CasePage) -> str:
+    if page.duplicate_of:
+        return f"duplicate of {page.duplicate_of}"
+    return "looks typed or printed" if page.sample and page.sample.printed else ""
+
+
 def pages_table(pages: Sequence[CasePage]) -> Table:
     rows = [
         {
             "page": page.name,
             "status": "skipped" if page.sample is None else "ok",
-            "reason": page.reason or (page.duplicate_of and f"duplicate of {page.duplicate_of}"),
+            "reason": page.reason or remark_on(page),
             **({"side": page.side} if page.side else {}),
             "duplicate_of": page.duplicate_of,
             "letters": page.sample and round(page.sample.letters),

@@ -23,6 +23,8 @@ from writerid.parallel import thread_map
 
 # FAT's clock ticks every 2 s, so a file this young could change again and keep its stamp.
 SETTLED_NS = 2 * 10**9
+NAME_WRITERS = "put each writer's pages in a subfolder, or name the writers with --labels"
+NO_SUCH_SCAN = "it is in the label sheet but not among the scans"
 
 
 @dataclass(frozen=True)
@@ -156,7 +158,7 @@ def with_labels(scans: Sequence[Scan], labels: Sequence[Label], base: Path) -> l
             scans[number], label=replace(label, writer=label.writer or scans[number].label.writer)
         )
     missing = [
-        Scan(label.page, scans[-1].side, problem=f"named in {label.place}, but not among the scans")
+        Scan(label.page, scans[-1].side, problem=f"{NO_SUCH_SCAN} ({label.place})")
         for label, found in rows
         if not found
     ]
@@ -175,4 +177,7 @@ def with_writers(scans: Sequence[Scan], from_folders: bool) -> list[Scan]:
             writer = scan.name.partition("/")[0]
         writer = spellings.setdefault(comparable(writer), writer)
         result.append(scan if writer == scan.label.writer else replace(scan, label=replace(scan.label, writer=writer)))
+    known = [scan for scan in result if scan.side == "known" and not scan.problem]
+    if known and not any(scan.label.writer for scan in known):
+        raise InputError(f"No known page has a writer: {NAME_WRITERS}.")
     return result

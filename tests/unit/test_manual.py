@@ -1,0 +1,34 @@
+"""The examples in the guide and in the commands' page run as printed."""
+
+import re
+import shlex
+from pathlib import Path
+
+from cases import ROOT, answer, page, save
+from writerid.cli import build_parser
+from writerid.files import read_csv
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.DOTALL)
+
+
+def test_the_guide(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(blocks("guide.md", "python")[0], {})
+    Path("catalogue.csv").write_text(blocks("guide.md", "csv")[0])
+    doubted = []
+    for line in blocks("guide.md", "sh"):
+        answer(**vars(build_parser().parse_args(shlex.split(line)[1:])))
+        doubted += [row["page"] for path in Path("found").glob("mislabelled.csv") for row in read_csv(path)]
+    assert doubted == ["box3/13.png"]
+    assert read_csv("case/writers.csv")[0]["writer"] == "Brandt"
+    assert read_csv("case-brandt/verify.csv")[0]["verdict"] == "same"
+
+
+def test_the_python_example(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for name, writer, text in [("anna/1", 1, 0), ("ben/1", 2, 0), ("ben/2", 2, 1), ("../letter", 1, 1)]:
+        save(Path(f"scans/{name}.png"), page(writer, text))
+    exec(blocks("commands.md", "python")[0], {})
+    assert capsys.readouterr().out.endswith("['Anna']\n")
