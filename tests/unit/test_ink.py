@@ -1,6 +1,7 @@
 """Finding the handwriting on synthetic pages that were altered as real scans are."""
 
 from functools import partial
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -11,7 +12,9 @@ from writerid.datasets.synthetic import draw_page
 from writerid.ink import alterations, cleaning
 from writerid.ink.alterations import ALTERATIONS, compress, frame, invert, rescale, rule, shade, skew
 from writerid.ink.cleaning import find_ink
+from writerid.pages.images import read_page
 
+MANUSCRIPTS = Path(__file__).parents[3] / "shared" / "data" / "latin-manuscripts"
 PAPER = np.full((700, 900), 230, np.uint8)
 TYPED = [
     "Northfield County Records Office, Department of Deeds",
@@ -194,6 +197,20 @@ def test_a_form_loses_its_print_and_its_box(scan):
     ink = find_ink(scan(form))
     assert not ink.printed
     assert_same_ink(on_scan(ink, form.shape), np.vstack([np.full_like(typed(), 255), handwriting()]))
+
+
+def test_a_bold_letterhead_is_left_out():
+    page = np.pad(two_tone(alterations.thin(np.tile(handwriting(), (2, 2)))), ((220, 0), (0, 0)), constant_values=255)
+    headed = Image.fromarray(page.copy())
+    ImageDraw.Draw(headed).text((60, 30), "Acme Trading Company Ltd", 0, ImageFont.load_default(120), stroke_width=1)
+    assert_same_ink(on_scan(find_ink(np.asarray(headed)), page.shape), page)
+
+
+@pytest.mark.skipif(not MANUSCRIPTS.exists(), reason="needs the development data")
+def test_book_hands_are_not_print():
+    folders = [folder for folder in sorted(MANUSCRIPTS.iterdir()) if folder.is_dir()]
+    assert not any(find_ink(read_page(min(folder.glob("*.jpg"))).grey).printed for folder in folders)
+    assert len(folders) == 10
 
 
 def test_a_worn_rubber_stamp_is_left_out():

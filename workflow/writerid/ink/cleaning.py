@@ -34,7 +34,8 @@ def find_ink(grey: np.ndarray) -> Ink:
     if factor > 1:
         grey = cv2.resize(grey, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
     marks, writing, pen = _find_writing(bright_paper(grey))
-    printed = find_print(marks, writing)
+    # A bold heading's fattest letters pass for blots, and its row is not recognised without them.
+    printed = find_print(marks, writing | (marks.thickness > 3 * pen)) & writing
     typed = is_typed(marks, printed, writing & ~printed)
     mask = marks.draw(writing if typed else writing & ~printed)
     mask, to_reduced = level(mask, measure_skew(mask, pen))
