@@ -1,19 +1,12 @@
-import json
-import subprocess
-from pathlib import Path
-
 import miniature
+from workflows import snakemake
 from writerid.datasets.listing import read_listing
 
-SNAKEFILE = Path(__file__).parents[2] / "Snakefile"
 
-
-def list_sets(caller, names, config):
+def list_sets(caller, names, config, succeeds=True):
     """Run from `caller` with the working directory caller/run."""
-    (caller / "config.json").write_text(json.dumps(config))
     targets = [f"results/pages/{name}.csv" for name in names]
-    command = ["snakemake", *targets, "-s", SNAKEFILE, "-c1", "--directory", "run", "--configfile", "config.json"]
-    return subprocess.run(command, cwd=caller, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    return snakemake(caller / "run", *targets, config=config, succeeds=succeeds, cwd=caller)
 
 
 def listing(caller, name):
@@ -22,9 +15,8 @@ def listing(caller, name):
 
 def test_every_benchmark_is_listed_from_its_real_layout(tmp_path, monkeypatch):
     with miniature.benchmarks(tmp_path / "run", writers=2) as config:
-        first = list_sets(tmp_path, config["datasets"], config)
-    assert first.returncode == 0, first.stdout
-    assert "Nothing to be done" in list_sets(tmp_path, config["datasets"], config).stdout
+        list_sets(tmp_path, config["datasets"], config)
+    assert "Nothing to be done" in list_sets(tmp_path, config["datasets"], config)
 
     monkeypatch.chdir(tmp_path / "run")
     for name, counts in config["datasets"].items():
@@ -45,9 +37,8 @@ def test_a_listing_follows_its_folder_which_is_relative_to_the_caller(tmp_path):
         miniature.write_files(folder, {name: miniature.saved(miniature.page(writer, 1, 0), "PNG")})
 
     def pages():
-        done = list_sets(tmp_path, ["mine"], config)
-        assert done.returncode == 0, done.stdout
-        return None if "Nothing to be done" in done.stdout else [page.page for page in listing(tmp_path, "mine")]
+        printed = list_sets(tmp_path, ["mine"], config)
+        return None if "Nothing to be done" in printed else [page.page for page in listing(tmp_path, "mine")]
 
     draw("a1.png", 1)
     assert pages() == ["a1.png"]
@@ -62,22 +53,21 @@ def test_a_listing_follows_its_folder_which_is_relative_to_the_caller(tmp_path):
 
 
 def test_a_missing_folder_stops_the_run_before_any_job(tmp_path):
-    done = list_sets(tmp_path, ["synthetic", "icdar2013"], {"data": "typo"})
-    assert done.returncode and "has no typo" in done.stdout and "Traceback" not in done.stdout
+    printed = list_sets(tmp_path, ["synthetic", "icdar2013"], {"data": "typo"}, succeeds=False)
+    assert "has no typo" in printed
     assert not (tmp_path / "run/results/drawn").exists()
 
 
 def test_a_download_cut_halfway_gives_one_message_and_then_finishes(tmp_path):
     archive = miniature.rar(miniature.icdar_files(range(1, 3), seed=0))
 
-    def attempt(url):
+    def attempt(url, succeeds):
         archives = {"icdar2013-benchmark": {"url": url, "sha256": miniature.sha256(archive)}}
         config = {"archives": archives, "datasets": {"icdar2013": {"pages": 8, "writers": 2}}}
-        return list_sets(tmp_path, ["icdar2013"], config)
+        return list_sets(tmp_path, ["icdar2013"], config, succeeds)
 
     with miniature.serving({"set": archive}) as address:
-        cut = attempt(f"{address}/set?cut")
-        assert cut.returncode and "broke off" in cut.stdout and "Traceback" not in cut.stdout
+        assert "broke off" in attempt(f"{address}/set?cut", succeeds=False)
         assert not list(tmp_path.glob("run/data/downloads/*"))
-        assert attempt(f"{address}/set").returncode == 0
+        attempt(f"{address}/set", succeeds=True)
     assert len(listing(tmp_path, "icdar2013")) == 8
