@@ -10,6 +10,7 @@ import yaml
 
 from measuring import Cost, measure
 from writerid.background.model import Background
+from writerid.config.experiments import Sampling
 from writerid.datasets.listing import read_listing
 from writerid.encoding.chunks import chunk_statistics
 from writerid.features.descriptors import Extractor
@@ -54,7 +55,7 @@ def headline(data: Path, scratch: Path, baseline: str | None) -> Figures:
 def page_milliseconds(results: Path, threads: int) -> float:
     pages = read_listing(results / "pages/icdar2013.csv")
     contour = yaml.safe_load((ROOT / "config/config.yaml").read_text())["samplings"]["contour"]
-    extractor = Extractor(**{"step": 1, "min_contrast": 0, "backend": "kernel"} | contour)
+    extractor = Extractor(**Sampling(**contour).model_dump(), backend="kernel")
     backgrounds = {"paper": Background.load(next((results / "backgrounds").rglob("*.npz")))}
     chunk_statistics(pages[:4], 0, 1, extractor, backgrounds, threads)
     start = time.perf_counter()

@@ -21,6 +21,7 @@ projection: whiten # 4.3: none, pca or whiten
 dimensions: 64 # 4.3: kept by the PCA
 dictionary: gmm # 3.2: gmm, or kmeans for hard VLAD
 components: 100 # 4.4
+variance_floor: 0.001 # Not in the paper. A larger one makes the posteriors softer.
 encoding: sv-m # 4.4: sv-w, sv-m, sv-c, sv-mc, sv-wmc, fisher, vlad or gaussianized
 normalisation: kl # 4.4: l2, ssr, intra or kl
 relevance: 64 # 4.4: r of equation 8. A larger one keeps a page closer to the UBM.
@@ -30,13 +31,12 @@ scorer: cosine # 4.2 and 3.4: cosine, esvm, esvm-encoder or elda
 samplings:
   contour: {kind: contour, bins: [4], blur: 0, window: 0.75}
   dense: {kind: dense, bins: [4, 6, 8, 10], step: 3, blur: 0.16666667, window: 1.5, min_contrast: 0.005} # VLFeat's PHOW
-  keypoint: {kind: keypoint}
+  keypoint: {kind: keypoint, first_octave: 0} # -1 doubles the page first, as Lowe does, at over three times the cost.
 
 ubm:
   descriptors: 150000 # 4.2
   descriptors_for: {synthetic-train: 24000} # Exceptions by training set. This one keeps the demo quick.
   iterations: 25 # More gave no gain on the training set.
-  variance_floor: 0.001
 
 exemplars:
   complexities: [1, 10, 100, 1000, 10000] # 4.6: the candidates for C

@@ -6,18 +6,13 @@ methods:
   proposed+elda: {title: Proposed + Exemplar-LDA, scorer: elda}
 
   # Section 4.3 keeps the encoding of the 2014 system.
-  sv2014: &sv2014
-    title: Keypoint RootSIFT + SV (2014)
-    sampling: keypoint
-    projection: none
-    encoding: sv-wmc
-    normalisation: ssr
-    relevance: 28
+  contour: &contour {title: Contour RootSIFT, projection: none, encoding: sv-wmc, normalisation: ssr, relevance: 28}
+  contour-pca: {<<: *contour, title: Contour RootSIFT + PCA, projection: pca}
+  contour-whiten: {<<: *contour, title: Contour RootSIFT + PCA + whitening, projection: whiten}
+  dense: {<<: *contour, title: Dense RootSIFT, sampling: dense}
+  # A page has so few keypoints that softer posteriors help.
+  sv2014: &sv2014 {<<: *contour, title: Keypoint RootSIFT + SV (2014), sampling: keypoint, variance_floor: 0.01}
   keypoint-whiten: {<<: *sv2014, title: Keypoint RootSIFT + PCA + whitening, projection: whiten}
-  dense: {<<: *sv2014, title: Dense RootSIFT, sampling: dense}
-  contour: {<<: *sv2014, title: Contour RootSIFT, sampling: contour}
-  contour-pca: {<<: *sv2014, title: Contour RootSIFT + PCA, sampling: contour, projection: pca}
-  contour-whiten: {<<: *sv2014, title: Contour RootSIFT + PCA + whitening, sampling: contour, projection: whiten}
 
   sv-w-ssr: {title: "SV w, ssr", encoding: sv-w, normalisation: ssr}
   sv-m-ssr: {title: "SV m, ssr", encoding: sv-m, normalisation: ssr}

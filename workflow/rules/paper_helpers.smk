@@ -58,8 +58,9 @@ def sample_of_background(wildcards):
 
 def model_of_background(wildcards):
     method = plan.backgrounds[wildcards.background]
-    choices = plan.methods[method].model_dump(include={"root", "projection", "dimensions", "dictionary", "components"})
-    return choices | settings.ubm.model_dump(include={"iterations", "variance_floor"}) | {"seed": plan.seed(method)}
+    keys = {"root", "projection", "dimensions", "dictionary", "components", "variance_floor"}
+    choices = plan.methods[method].model_dump(include=keys)
+    return choices | {"iterations": settings.ubm.iterations, "seed": plan.seed(method)}
 
 
 def backgrounds_of_batch(wildcards):

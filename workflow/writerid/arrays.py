@@ -22,7 +22,9 @@ def load_arrays(path: PathLike, prefix: str = "") -> dict[str, Array]:
         with np.load(path, allow_pickle=False) as archive:
             return {name.removeprefix(prefix): archive[name] for name in archive if name.startswith(prefix)}
     except (zipfile.BadZipFile, ValueError, EOFError, NotImplementedError) as error:
-        raise InputError(f"{path} is damaged ({error}). Delete or replace it, and run again.") from error
+        raise InputError(
+            f"{path} is damaged, or is not a file that writerid wrote. Replace it, and run again."
+        ) from error
 
 
 def unit_rows(vectors: Array) -> Array:

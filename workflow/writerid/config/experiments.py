@@ -16,13 +16,13 @@ class Sampling(Section):
     blur: Annotated[float, Field(ge=0, le=1)] = 0
     window: Annotated[float, Field(ge=0.25)] = 1.5
     min_contrast: NonNegativeFloat = 0
+    first_octave: Annotated[int, Field(ge=-1, le=2)] = 0  # of the keypoint detector
 
 
 class Ubm(Section):
     descriptors: PositiveInt
     descriptors_for: dict[Name, PositiveInt]
     iterations: PositiveInt
-    variance_floor: Annotated[float, Field(ge=1e-6)]
 
 
 class Exemplars(Section):
@@ -39,6 +39,7 @@ class Stages(Section):
     dimensions: Annotated[int, Field(ge=1, le=128)]
     dictionary: Literal["gmm", "kmeans"]
     components: Annotated[int, Field(ge=1, le=4096)]
+    variance_floor: Annotated[float, Field(ge=1e-6, le=1)]
     encoding: Name
     normalisation: Literal["l2", "ssr", "intra", "kl"]
     relevance: NonNegativeFloat

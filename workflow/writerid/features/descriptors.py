@@ -25,6 +25,7 @@ class Extractor:
     blur: float
     window: float
     min_contrast: float
+    first_octave: int
     backend: str
 
     def points(self, binary: Array) -> Array:
@@ -44,7 +45,7 @@ class Extractor:
             return
         binary = binarise(page.read().grey)
         if self.kind == "keypoint":
-            yield vlfeat.describe_keypoints(binary)
+            yield vlfeat.describe_keypoints(binary, self.first_octave)
         else:
             yield from self.describe(binary, self.points(binary))
 

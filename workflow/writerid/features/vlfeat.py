@@ -20,9 +20,11 @@ def cyvlfeat_sift() -> Any:
     return cyvlfeat.sift
 
 
-def describe_keypoints(page: Array) -> Array:
+def describe_keypoints(page: Array, first_octave: int) -> Array:
     """Lowe's detector and its rotation-invariant descriptors, with VLFeat's defaults. Shape (N, 128)."""
-    _, descriptors = cyvlfeat_sift().sift(page.astype(np.float32), compute_descriptor=True, float_descriptors=True)
+    _, descriptors = cyvlfeat_sift().sift(
+        page.astype(np.float32), first_octave=first_octave, compute_descriptor=True, float_descriptors=True
+    )
     return descriptors.reshape(-1, 128) / SCALE
 
 
