@@ -54,8 +54,7 @@ def test_a_higher_score_never_lowers_the_ratio(letters, novelty):
 @pytest.mark.parametrize(
     ("first", "second", "reason"),
     [
-        ({"novelty": 3}, {"novelty": 3}, "too unlike"),
-        ({"novelty": 6}, {}, "too unlike"),
+        ({"novelty": 7}, {}, "too unlike"),
         ({"letters": 6}, {}, "too little"),
         ({"printed": True}, {}, "print"),
     ],
@@ -63,6 +62,12 @@ def test_a_higher_score_never_lowers_the_ratio(letters, novelty):
 def test_what_cannot_be_trusted_has_no_ratio(first, second, reason):
     log10_lr, doubt = ratio(sample(0, 1, **first), sample(0, 2, **second))
     assert log10_lr == 0 and reason in doubt
+
+
+def test_a_shared_strange_script_is_not_taken_for_one_hand():
+    one, mate, other = (sample(writer, page, script=0.55, novelty=4) for writer, page in ((0, 1), (0, 2), (1, 1)))
+    assert ratio(one, other)[0] == 0 and "too unlike" in ratio(one, other)[1]
+    assert 0 < ratio(one, mate)[0] <= 1 and ratio(one, sample(2, 1, novelty=4)) == (-1, "")
 
 
 @pytest.mark.parametrize("writers", [3, 60])

@@ -41,14 +41,14 @@ class Recipe(Section):
             raise ValueError("at least one stream must be redrawn")
         return self
 
+    def with_whitening(self, changes: dict[str, Any]) -> "Recipe":
+        return Recipe.model_validate(self.model_dump() | {"whitening": dict(self.whitening) | changes})
+
 
 class Ablation(Section):
     title: str
     whitening: dict[str, Any] = {}
     corrected: bool = True
-
-    def applied_to(self, recipe: Recipe) -> Recipe:
-        return Recipe.model_validate(recipe.model_dump() | {"whitening": dict(recipe.whitening) | self.whitening})
 
 
 class Beyond(Section):
@@ -61,5 +61,5 @@ class Beyond(Section):
     @model_validator(mode="after")
     def _ablations_apply(self) -> "Beyond":
         for ablation in self.ablations.values():
-            ablation.applied_to(self.recipe)
+            self.recipe.with_whitening(ablation.whitening)
         return self

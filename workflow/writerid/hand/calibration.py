@@ -15,12 +15,15 @@ from writerid.hand.sample import Sample, column, same_scan, scores
 HALF_WEIGHT_LETTERS = 100.0
 FEWEST_LETTERS = 12
 # Beyond these, ratios misled on the development collections.
-NOVELTY_OF_BOTH, NOVELTY_OF_EITHER = 2.5, 5.0
+NOVELTY_OF_BOTH, NOVELTY_OF_EITHER = 2.5, 6.0
+# Between two novel samples, a shared script could explain any score in this range. Outside it, a ratio is kept small.
+AMBIGUOUS_SCORES = 0.25, 0.8
+LARGEST_NOVEL_LOG10_LR = 1.0
 
 TRUSTED, NOVEL, SHORT, SAME_SCAN, PRINTED, UNCALIBRATED = range(6)
 REASONS = (
     "",
-    "the writing is too unlike the model's calibration data for a likelihood ratio",
+    "the writing is too unlike the model's calibration data",
     "too little writing",
     "both sides hold the same scan",
     "machine print, not handwriting",
@@ -35,6 +38,7 @@ class Evidence:
     scores: Array
     log10_lr: Array  # within the calibration's bounds, and 0 where it can't be trusted
     doubts: Array  # TRUSTED, or why not
+    novel: Array  # the pair is unlike the calibration data, whether or not it got a ratio
     unbounded: Array  # the regression's own value, for decisions among more writers than the bounds allow for
 
     def reason(self, a: int, b: int) -> str:
@@ -64,12 +68,15 @@ class Calibration:
                 unbounded += condition * (offset + slope * products)
         else:
             doubt[doubt <= NOVEL] = UNCALIBRATED
-        return Evidence(products, np.where(doubt == TRUSTED, np.clip(unbounded, *self.bounds), 0), doubt, unbounded)
+        novel = (doubt == NOVEL) | (_joint_novelty(a, b) > NOVELTY_OF_BOTH)
+        limit = np.where(doubt == TRUSTED, np.where(novel, LARGEST_NOVEL_LOG10_LR, np.inf), 0)
+        return Evidence(products, unbounded.clip(*self.bounds).clip(-limit, limit) + 0.0, doubt, novel, unbounded)
 
 
 def doubts(a: Sequence[Sample], b: Sequence[Sample], products: Array) -> Array:
     doubt = np.zeros(products.shape, np.uint8)
-    doubt[_joint_novelty(a, b) > NOVELTY_OF_BOTH] = NOVEL
+    ambiguous = (products > AMBIGUOUS_SCORES[0]) & (products < AMBIGUOUS_SCORES[1])
+    doubt[ambiguous & (_joint_novelty(a, b) > NOVELTY_OF_BOTH)] = NOVEL
     doubt[np.maximum.outer(column(a, "novelty"), column(b, "novelty")) > NOVELTY_OF_EITHER] = NOVEL
     doubt[np.minimum.outer(column(a, "letters"), column(b, "letters")) < FEWEST_LETTERS] = SHORT
     doubt[same_scan(a, b, products)] = SAME_SCAN
@@ -101,7 +108,7 @@ class Trials:
     @staticmethod
     def of(a: Sequence[Sample], b: Sequence[Sample], same: Array, allowed: Array, weight: float) -> "Trials":
         products = scores(a, b)
-        used = allowed & (doubts(a, b, products) == TRUSTED)
+        used = allowed & (doubts(a, b, products) == TRUSTED) & (_joint_novelty(a, b) <= NOVELTY_OF_BOTH)
         terms = np.column_stack([condition[used] for condition in conditions(a, b)])
         return Trials(np.hstack([terms, terms * products[used][:, None]]), same[used], weight)
 

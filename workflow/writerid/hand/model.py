@@ -16,7 +16,7 @@ from writerid.hand.calibration import REASONS, SAME_SCAN, Calibration, Evidence
 from writerid.hand.embedding import Embedding
 from writerid.hand.layout import layout
 from writerid.hand.model_file import FORMAT, flatten, rebuild
-from writerid.hand.normalisation import count_letters, normalise
+from writerid.hand.normalisation import normalise
 from writerid.hand.paper import PaperMethod
 from writerid.hand.sample import Sample, first_copies, pool, scores
 from writerid.hand.streams import Stream, View, tally_halves
@@ -93,7 +93,7 @@ class Model:
     def encode(self, ink: ScanInk) -> Sample:
         """Raises InputError if the page is blank."""
         if self.method == "paper":
-            return replace(self.paper.sample(ink.binary, count_letters(ink.binary)), layout=ink.layout)
+            return replace(self.paper.sample(ink.binary), layout=ink.layout)
         writing = normalise(ink.binary)
         [sample] = self.embedding.samples(tally_halves(self.streams, writing)[None], np.array([writing.letters]))
         return replace(sample, printed=bool(ink.printed), layout=ink.layout)
@@ -125,10 +125,10 @@ class Model:
     def contributions(self, ink: Ink, others: Sequence[Sample], at_most: int = 1500) -> tuple[Array, Array]:
         """Points on the ink (N, 2), and how much each raises the page's score with each of `others` (M, N)."""
         if self.method == "paper":
-            view = View.of(ink.binary, 1, at_most)
+            view = View.of(ink.binary, at_most)
             return view.points.astype(np.float32), self.paper.stream.shares(view, self.paper.directions(others))
         writing = normalise(ink.binary)
-        view = View.of(writing.redrawn, 1, at_most)
+        view = View.of(writing.redrawn, at_most)
         directions = np.array([self.embedding.whitening.transposed(other.vector) for other in others])
         ends = np.cumsum([len(stream.background.ubm.weights) for stream in self.streams])
         parts = zip(self.streams, np.split(directions, ends[:-1], axis=1), strict=True)

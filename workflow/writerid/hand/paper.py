@@ -8,11 +8,13 @@ import numpy as np
 from writerid.arrays import Array
 from writerid.background.gmm import Statistics
 from writerid.encoding.encodings import encode
+from writerid.errors import InputError
 from writerid.hand.sample import Sample, column
 from writerid.hand.streams import Stream, View
 
 COMPLEXITY = 1000.0  # the Exemplar-SVMs' C, as validated on the ICDAR 2013 training set
 EVERY_POINT = 2**31
+POINTS_OF_A_LETTER = 120  # at 300 dpi, which the paper's method takes for granted
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,12 @@ class PaperMethod:
     relevance: float
     negatives: Array  # (pages, dimensions): the Exemplar-SVMs' negatives. The shipped model has none.
 
-    def sample(self, binary: Array, letters: float) -> Sample:
-        first, second = (self.stream.statistics(half) for half in View.of(binary, 1, EVERY_POINT).halves())
+    def sample(self, binary: Array) -> Sample:
+        view = View.of(binary, EVERY_POINT)
+        letters = len(view.points) / POINTS_OF_A_LETTER
+        if letters < 1:
+            raise InputError("blank: no writing was found")
+        first, second = (self.stream.statistics(half) for half in view.halves())
         statistics = Statistics.stack([first + second, first, second])
         whole, one, other = encode(self.stream.background.ubm, statistics, "sv-m", "kl", self.relevance)
         return Sample(whole, float(np.square(one - other).sum() / 4), letters)

@@ -27,9 +27,9 @@ class View:
     points: Array
 
     @staticmethod
-    def of(picture: Array, step: int = 2, at_most: int = MOST_POINTS) -> "View":
+    def of(picture: Array, at_most: int = MOST_POINTS) -> "View":
         points = contour_points(cv2.threshold(picture, 127, 255, cv2.THRESH_BINARY)[1])
-        return View(picture, points[:: max(step, math.ceil(len(points) / at_most))])
+        return View(picture, points[:: max(1, math.ceil(len(points) / at_most))])
 
     def halves(self) -> tuple["View", "View"]:
         """Alternate upright stripes, a few letters wide: two samples of one hand that hold different letters."""

@@ -10,7 +10,7 @@ import numpy as np
 from writerid.arrays import Array
 from writerid.config.beyond import Recipe
 from writerid.errors import InputError
-from writerid.hand.calibration import Calibration, Trials, fit_calibration
+from writerid.hand.calibration import FEWEST_LETTERS, Calibration, Trials, fit_calibration
 from writerid.hand.corpus import PAGE, STRANGE_SCRIPTS, Corpus, fit_root_sift, fit_streams, gather, sample_descriptors
 from writerid.hand.embedding import Embedding
 from writerid.hand.excerpts import EXCERPTS
@@ -32,7 +32,7 @@ FEWEST_CALIBRATION_WRITERS = 12  # with two pages or more
 FOLDS = 4
 # What each kind of pair weighs in the calibration: a version of one page against another whole page.
 TRIAL_WEIGHTS = {PAGE: 3.0, "pen": 0.5, "resolution": 0.5, **dict.fromkeys(EXCERPTS, 0.5)}
-STRANGE_WEIGHT, POOLED_WEIGHT = 0.5, 0.2
+STRANGE_WEIGHT, POOLED_WEIGHT = 0.25, 0.2
 POOLED_SIZES = 3 * [(1, 2), (1, 3), (2, 2)]  # pages on each side, drawn at random
 
 
@@ -49,7 +49,7 @@ def train(
         with suppress(InputError):
             grey = pages[number]()
             ink = find_ink(grey)
-            if count_letters(ink.binary) and not ink.printed:
+            if count_letters(ink.binary) >= FEWEST_LETTERS and not ink.printed:
                 return PackedPage(ink.binary), PackedPage(binarise(grey)), writers[number]
         return None
 
@@ -58,10 +58,13 @@ def train(
         raise InputError(f"Training needs at least {FEWEST_PAGES} pages of handwriting, and found {len(usable)}.")
     cleaned, plain, labels = zip(*usable, strict=True)
     shipped = Model.load()
-    streams = fit_streams(cleaned, shipped.recipe, seed, threads)
+    # Users search the very pages that they trained on. More directions would take each page's own traits out of it.
+    rank = min(shipped.recipe.whitening.rank, sum(2 if label else 1 for label in labels) // 8)
+    recipe = shipped.recipe.with_whitening({"rank": rank})
+    streams = fit_streams(cleaned, recipe, seed, threads)
     corpus = gather(cleaned, labels, streams, seed, threads)
     paper = _fit_paper(plain, shipped, seed, threads)
-    return as_saved(Model(shipped.recipe, streams, *fit_calibrated(corpus, shipped.recipe, seed), paper, population))
+    return as_saved(Model(recipe, streams, *fit_calibrated(corpus, recipe, seed), paper, population))
 
 
 def as_saved(model: Model) -> Model:
@@ -147,11 +150,11 @@ def _fit_paper(pages: Sequence[PackedPage], shipped: Model, seed: int, threads: 
     stream, count = shipped.paper.stream, 1 + shipped.recipe.descriptors // len(pages)
     describe = partial(sample_descriptors, bin_size=stream.bin_size, blur=stream.blur, window=stream.window)
     blocks = thread_map(
-        lambda n: describe(View.of(pages[n](), 1, EVERY_POINT), count, [seed, n]), range(len(pages)), threads
+        lambda n: describe(View.of(pages[n](), EVERY_POINT), count, [seed, n]), range(len(pages)), threads
     )
     components, dimensions = stream.background.ubm.means.shape
     background = fit_root_sift(np.vstack(list(blocks)), dimensions, components, shipped.recipe, seed, threads)
     paper = replace(shipped.paper, stream=replace(stream, background=background))
     return replace(
-        paper, negatives=column(list(thread_map(lambda page: paper.sample(page(), 1), pages, threads)), "vector")
+        paper, negatives=column(list(thread_map(lambda page: paper.sample(page()), pages, threads)), "vector")
     )

@@ -14,10 +14,10 @@ from writerid.hand.sample import Sample, first_copies, pool
 # Posterior probabilities, when a stranger is as likely beforehand as all the known writers together.
 SURE_OF_A_NAME, SURE_OF_A_STRANGER = 0.9, 0.8
 
-# Where no likelihood ratio can be trusted, the other known writers show what a different hand scores. A lead is the
+# Where likelihood ratios are missing or capped, the other known writers show what a different hand scores. A lead is the
 # share of the way from there to 1, the score of one hand. These limits were chosen on the development collections.
 NAMING_SCORE, NAMING_LEAD, LEAD_OVER_SECOND = 0.72, 0.55, 0.3
-EXCLUDING_SCORE, EXCLUDING_LEAD = 0.6, 0.22
+EXCLUDING_SCORE, EXCLUDING_LEAD = 0.6, 0.15
 LEAD_BESIDE_A_RATIO = 0.25
 CAUTIOUS_USUAL_SCORE = 0.6  # stands in for fewer than two other writers
 
@@ -45,7 +45,8 @@ def identify(model: Model, questioned: Sequence[Sample], known: Mapping[str, Seq
     verdicts = []
     for row, first in enumerate(copies[len(owners) :]):
         scores, doubts = evidence.scores[row], evidence.doubts[row]
-        doubt = doubts[scores.argmax()]
+        best = scores.argmax()
+        doubt = NOVEL if doubts[best] == TRUSTED and evidence.novel[row, best] else doubts[best]
         if first < len(owners):
             evidence.log10_lr[row, owners[copies[: len(owners)] == first]] = 0
             verdicts.append(_inconclusive(f"{REASONS[SAME_SCAN]}: it is a known page of {writers[owners[first]]}"))

@@ -21,7 +21,7 @@ def ablate(
     ablation: Ablation, recipe: Recipe, train: str, corpus: Corpus, collections: Mapping[str, Tallied], seed: int
 ) -> Iterator[tuple[str, str, float]]:
     """The data set, the metric and its value."""
-    recipe, corpus = ablation.applied_to(recipe), corpus[np.isin(corpus.versions, [PAGE, *COPIES])]
+    recipe, corpus = recipe.with_whitening(ablation.whitening), corpus[np.isin(corpus.versions, [PAGE, *COPIES])]
 
     def vectors(samples: list[Sample]) -> Array:
         return column(samples, "vector") if ablation.corrected else unit_rows(column(samples, "vector"))
