@@ -21,7 +21,7 @@ projection: whiten # 4.3: none, pca or whiten
 dimensions: 64 # 4.3: kept by the PCA
 dictionary: gmm # 3.2: gmm, or kmeans for hard VLAD
 components: 100 # 4.4
-variance_floor: 0.001 # Not in the paper. A larger one makes the posteriors softer.
+variance_floor: 0.01 # Not in the paper. A larger one makes the posteriors softer.
 encoding: sv-m # 4.4: sv-w, sv-m, sv-c, sv-mc, sv-wmc, fisher, vlad or gaussianized
 normalisation: kl # 4.4: l2, ssr, intra or kl
 relevance: 64 # 4.4: r of equation 8. A larger one keeps a page closer to the UBM.

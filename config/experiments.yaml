@@ -10,8 +10,7 @@ methods:
   contour-pca: {<<: *contour, title: Contour RootSIFT + PCA, projection: pca}
   contour-whiten: {<<: *contour, title: Contour RootSIFT + PCA + whitening, projection: whiten}
   dense: {<<: *contour, title: Dense RootSIFT, sampling: dense}
-  # A page has so few keypoints that softer posteriors help.
-  sv2014: &sv2014 {<<: *contour, title: Keypoint RootSIFT + SV (2014), sampling: keypoint, variance_floor: 0.01}
+  sv2014: &sv2014 {<<: *contour, title: Keypoint RootSIFT + SV (2014), sampling: keypoint}
   keypoint-whiten: {<<: *sv2014, title: Keypoint RootSIFT + PCA + whitening, projection: whiten}
 
   sv-w-ssr: {title: "SV w, ssr", encoding: sv-w, normalisation: ssr}

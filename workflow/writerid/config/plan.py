@@ -176,7 +176,8 @@ class Plan:
         m = self.methods[method]
         projection = "none" if m.projection == "none" else f"{m.projection}{m.dimensions}"
         kind = "rootsift" if m.root else "sift"
-        return f"{m.sampling}-{kind}-{projection}-{m.dictionary}{m.components}-floor{m.variance_floor}-seed{self.seed(method)}"
+        mixture = f"{m.dictionary}{m.components}-floor{m.variance_floor}"
+        return f"{m.sampling}-{kind}-{projection}-{mixture}-seed{self.seed(method)}"
 
     def seed(self, method: str) -> int:
         return self.settings.seed + self.methods[method].seed_offset

@@ -63,4 +63,4 @@ def as_text(grid: Grid) -> Iterator[str]:
                 lines.append([label, *(rounded(cells.get(metric, {}).get(column, "")) for metric in grid.metrics)])
     width = max(len(line[0]) for line in lines)
     for label, *numbers in lines:
-        yield label.ljust(width) + "".join(number.rjust(7) for number in numbers)
+        yield label.ljust(width) + "".join(f" {number:>6}" for number in numbers)
