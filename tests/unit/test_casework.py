@@ -112,6 +112,7 @@ def test_a_changed_folder_gives_a_fresh_runs_result_and_only_new_pages_are_encod
 
 def test_only_new_ranks_the_added_pages_as_a_whole_search_does(scans, tmp_path):
     out = answer("search", pages=scans, out=tmp_path / "out", adapt=False)
+    assert read_csv(answer("search", pages=scans, out=out, only_new=True) / "matches.csv") == []
     save(scans / "new.png", page(2, 7))
     with pytest.raises(InputError):  # a run that fails has ranked nothing
         answer("search", pages=scans, out=out, only_new=True, exclude_same="no such column")

@@ -1,5 +1,6 @@
 """`writerid` and its Snakemake targets, as whole commands."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -44,9 +45,21 @@ def test_a_target_in_several_jobs_gives_the_result_of_one(tmp_path):
     assert tables(out) == tables(answer("search", pages=scans, out=tmp_path / "one"))
 
 
+@pytest.mark.skipif("WRITERID_TEST_SLURM" not in os.environ, reason="opt-in: WRITERID_TEST_SLURM")
+def test_slurm_gives_the_local_result(tmp_path):
+    scans, out = draw_folder(tmp_path / "my scans", [1, 2], 2), tmp_path / "my results"
+    run = writerid(
+        "search", scans, "--out", out, "--profile", "slurm", "--jobs", 2, before=[ROOT / "tests/one_node_slurm"]
+    )
+    assert run.returncode == 0, run.stderr
+    assert (out / "writerid.log").read_text().count("has been submitted with SLURM jobid") == 4
+    assert tables(out) == tables(answer("search", pages=scans, out=tmp_path / "local"))
+
+
 def test_bad_input_is_one_message(tmp_path):
     assert_one_message(writerid("search", "nowhere", "--out", "out", cwd=tmp_path), "nowhere does not exist")
     assert_one_message(writerid("search", ".", "--out", "out", "--profile", "no", cwd=tmp_path), "slurm")
+    assert_one_message(writerid("search", ".", "--out", "out/$(x)", "--profile", "slurm", cwd=tmp_path), "hold '$'")
     assert not (tmp_path / "out").exists()
     (tmp_path / "a.png").touch()
     assert_one_message(writerid("search", ".", "--out", "out", cwd=tmp_path), "a.png: the file is empty")

@@ -38,6 +38,10 @@ def launch(command: str, cores: int | None, profile: str | None, flags: Mapping[
     request = Request(command, Casework(**{**defaults, **flags}))
     arguments = snakemake_arguments(command, cores, profile)
 
+    # Cluster plugins put the working directory into shell lines and file patterns with too little quoting.
+    if profile and (odd := re.search(r"[^\w /.,+=@~-]", str(request.out.resolve()))):
+        raise InputError(f"With --profile, the path of --out must not hold {odd[0]!r}: {request.out.resolve()}")
+
     def announce_wait() -> None:
         print("Waiting for another run on this output folder to finish.", file=sys.stderr, flush=True)
 

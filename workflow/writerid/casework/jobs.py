@@ -123,5 +123,6 @@ def publish(request: Request, result: Result, receipt: Path, threads: int) -> No
     for name in set(OUTPUTS[request.command]) - set(names):
         (out / name).unlink(missing_ok=True)
     if isinstance(result, SearchResult):
-        write_text(request.work / HISTORY, json.dumps(history_of(request, result.pages)))
+        before, now = history_of(request, result.pages)
+        write_text(request.work / HISTORY, json.dumps([before if request.options.only_new else now, now]))
     write_text(receipt, json.dumps({name: size_of(out / name) for name in [*names, *REPORT] if (out / name).exists()}))
