@@ -14,9 +14,11 @@ from writerid.scoring.grouping import PAPER, PLAIN, Linking, group, group_means
 _FEWEST_GROUPS = 20
 _MOST_PAGES = 2000
 """A larger collection is fitted on this many, evenly spaced."""
-_MOST_DIRECTIONS = 256
-_SHARED = 2.0
-"""A direction is damped to this energy. One group's own direction has 1."""
+_SHARED, _SHARED_FOR_EACH_GROUP = 4.0, 0.005
+"""A direction is damped to this energy, where one group's own has 1.
+
+A writer who is still split by alphabet or pen has up to 2, and chance adds more as the groups grow in number.
+"""
 _NOISE_KEPT = 0.85
 """Sampling noise is spread over all directions, so most of it outlasts the damping."""
 _BLOCK = 1024
@@ -63,7 +65,7 @@ def group_supervectors(residuals: np.ndarray, noise: np.ndarray, threads: int = 
 def _shared_directions(hands: np.ndarray) -> np.ndarray:
     """Orthogonal rows, the longer the more of that direction is to be removed."""
     energies, mixtures = np.linalg.eigh(hands @ hands.T)
-    level = max(_SHARED, energies[-min(_MOST_DIRECTIONS, len(energies))])
+    level = _SHARED + _SHARED_FOR_EACH_GROUP * len(hands)
     shared = energies > level
     removed = 1 - np.sqrt(level / energies[shared])
     return unit_rows(mixtures[:, shared].T @ hands) * np.sqrt(removed)[:, None]
