@@ -1,11 +1,10 @@
-import fcntl
 import json
 import os
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from writerid.errors import InputError
-from writerid.files import write_text
+from writerid.files import locked, write_text
 from writerid.report.provenance import RULE_GRAPH
 
 STARTED = time.time()
@@ -25,14 +24,13 @@ def plain_errors():
 
 
 def lock_directory():
-    """One run at a time in a working directory. The operating system lets go when this process ends, however it ends."""
-    Path(".snakemake").mkdir(exist_ok=True)
-    lock = Path(".snakemake/writerid.lock").open("w")
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
+    """One run at a time in a working directory, until this process ends."""
+
+    def announce_wait():
         print(f"Waiting for another run in {Path.cwd()} to finish.", file=sys.stderr)
-        fcntl.flock(lock, fcntl.LOCK_EX)
+
+    lock = ExitStack()
+    lock.enter_context(locked(Path(".snakemake/writerid.lock"), announce_wait))
     return lock
 
 

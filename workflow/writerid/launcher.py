@@ -18,10 +18,10 @@ import yaml
 from tqdm import tqdm
 
 from writerid.casework.progress import read_progress
-from writerid.casework.request import LOG, MODEL_FILE, SUMMARY, Request, located, locked
+from writerid.casework.request import LOG, MODEL_FILE, SUMMARY, Request, located
 from writerid.config.casework import Casework
 from writerid.errors import InputError
-from writerid.files import write_text
+from writerid.files import locked, write_text
 from writerid.provenance import LIBRARY
 
 # A wheel carries the workflow inside the library, and a checkout around it.

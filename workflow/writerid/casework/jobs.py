@@ -11,10 +11,10 @@ import cv2
 from writerid.casework.answer import answer_of
 from writerid.casework.intake import Intake, NoUsablePage
 from writerid.casework.progress import ProgressFile
-from writerid.casework.request import MODEL_FILE, OUTPUTS, REPORT, SUMMARY, Request, locked, size_of
+from writerid.casework.request import MODEL_FILE, OUTPUTS, REPORT, SUMMARY, Request, size_of
 from writerid.casework.results import CasePage, Result, SearchResult, TrainResult
 from writerid.casework.tables import pages_table, tables_of
-from writerid.files import write_csv, write_text
+from writerid.files import locked, write_csv, write_text
 from writerid.hand.model import Model
 from writerid.pages.scans import Checksums, Scan, scans_in, with_labels, with_writers
 from writerid.pages.sheets import read_sheet

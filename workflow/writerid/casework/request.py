@@ -1,15 +1,13 @@
 """One command on one state of its inputs, and its files. Snakemake plans with this, so it imports nothing heavy."""
 
-import fcntl
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from writerid.config.casework import Casework
 from writerid.errors import InputError
@@ -123,19 +121,6 @@ def located(options: Casework, caller: Path) -> Casework:
     """Relative paths are the caller's. `out` stays relative, to keep the user's names out of Snakemake's patterns."""
     paths = {name: str(caller / path) for name in PATH_SETTINGS if (path := getattr(options, name))}
     return options.model_copy(update={**paths, "out": options.out and os.path.relpath(caller / options.out)})
-
-
-@contextmanager
-def locked(path: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[IO[str]]:
-    """Wait for a lock that the operating system drops with its last holder, however that ends."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            on_wait()
-            fcntl.flock(file, fcntl.LOCK_EX)
-        yield file
 
 
 def model_file(model: str | Path | None) -> Path | None:
