@@ -1,7 +1,6 @@
 # Exact versions. The pip list is pyproject.toml's dependencies with the `dev` extra, resolved for Python 3.12.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12.15
   - vlfeat=0.9.21
