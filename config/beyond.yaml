@@ -19,22 +19,34 @@ beyond:
     iterations: 15
     whitening:
       # More of `scanned` helps where writers keep their pens, and hurts where they don't.
-      weights: {fine: 1, coarse: 1, scanned: 0.4}
-      copies: [pen, resolution, size] # altered copies of each training page, which count as its writer's
+      weights: {fine: 1.5, coarse: 1, scanned: 0.4}
+      # Altered copies and excerpts of each training page, which count as its writer's.
+      copies: [pen, resolution, size, two-lines, line]
+      # How much of a new pen's or resolution's effect is kept in its copy. 1 is the most robust, and less is more
+      # accurate where writers keep their pens.
+      copy_strength: 0.6
       kept_dimensions: 16 # of each component. A vector has this many times all the components.
       rank: 400 # directions damped across components. They make up most of the model's file.
-      between_writers: 0.06 # 0 is within-class covariance normalisation, and 1 plain whitening.
-      ridge: 0.05 # in units of a vector's mean energy
+      between_writers: 0.05 # 0 is within-class covariance normalisation, and 1 plain whitening.
+      ridge: 0.2 # in units of a vector's mean energy
+
+  # `best` changes these keys of `whitening`, and so takes the pen and the scan for part of the hand.
+  best:
+    copies: [size, two-lines, line]
+    weights: {fine: 2, coarse: 1, scanned: 1}
+    kept_dimensions: 8
+    between_writers: 0.03
 
   # Each row of the ablation table changes some keys of `whitening`, or leaves the score uncorrected.
   ablations:
     default: {title: The whole method}
     as-scanned: {title: No redrawing, whitening: {weights: {fine: 0, coarse: 0, scanned: 1}}}
-    no-scanned: {title: No stream as scanned, whitening: {weights: {fine: 1, coarse: 1, scanned: 0}}}
+    no-scanned: {title: No stream as scanned, whitening: {weights: {fine: 1.5, coarse: 1, scanned: 0}}}
     no-fine: {title: No fine stream, whitening: {weights: {fine: 0, coarse: 1, scanned: 0.2}}}
     no-coarse: {title: No coarse stream, whitening: {weights: {fine: 1, coarse: 0, scanned: 0.2}}}
-    no-copies: {title: No altered copies, whitening: {copies: []}}
+    no-copies: {title: No copies with another pen or resolution, whitening: {copies: [size, two-lines, line]}}
+    full-copies: {title: Those copies at full strength, whitening: {copy_strength: 1}}
+    no-excerpts: {title: No excerpts, whitening: {copies: [pen, resolution, size]}}
     no-damping: {title: No whitening across components, whitening: {rank: 0}}
     within-only: {title: No between-writer share, whitening: {between_writers: 0}}
-    all-dimensions: {title: All 32 dimensions of each component, whitening: {kept_dimensions: 32}}
     uncorrected: {title: No correction for little writing, corrected: false}

@@ -12,6 +12,7 @@ from writerid.evaluation.evidence import cllr, evidence_metrics, least_cllr, obs
 from writerid.evaluation.retrieval import retrieve
 from writerid.hand.calibration import logistic_regression
 from writerid.hand.model import Model
+from writerid.hand.sample import scores
 from writerid.hand.streams import View, supervectors
 from writerid.hand.whitening import Whitening, fit_whitening
 from writerid.ink.otsu import binarise
@@ -21,7 +22,9 @@ from writerid.scoring.rerank import rerank
 def test_the_whitening_is_the_inverse_root_of_its_covariance_and_has_its_transpose():
     random, writers = np.random.default_rng(0), np.arange(120) // 4
     x = (random.normal(size=(120, 5, 6)) + random.normal(size=(30, 5, 6))[writers]).astype(np.float32)
-    settings = WhiteningSettings(weights={}, copies=[], kept_dimensions=4, rank=19, between_writers=0.1, ridge=0.5)
+    settings = WhiteningSettings(
+        weights={}, copies=[], copy_strength=1, kept_dimensions=4, rank=19, between_writers=0.1, ridge=0.5
+    )
     whitening = fit_whitening(x, writers, np.ones(5), settings)
     plain = Whitening(whitening.mean, whitening.blocks, np.zeros((0, 20)))(x)
     means = plain.reshape(30, 4, 20).mean(axis=1)[writers]
@@ -44,10 +47,10 @@ def test_the_correction_gives_one_hand_the_same_score_for_any_amount_of_writing(
     components, dimensions = embedding.whitening.mean.shape
     hand = random.normal(size=(components, dimensions))
     for noise in 1, 2.5:
-        sums = 30 * (hand + noise * random.normal(size=(2, 2, components, dimensions)))
-        a, b = embedding.samples(np.pad(sums, [(0, 0)] * 3 + [(0, 1)], constant_values=50), np.ones(2))
-        assert a.vector @ b.vector == pytest.approx(1, abs=0.12)
-    assert a.noise > 1
+        sums = 30 * (hand + noise * random.normal(size=(20, 2, components, dimensions)))
+        samples = embedding.samples(np.pad(sums, [(0, 0)] * 3 + [(0, 1)], constant_values=50), np.ones(20))
+        assert scores(samples[:10], samples[10:]).mean() == pytest.approx(1, abs=0.06)
+    assert samples[0].noise > 1  # so the plain cosine is below a half
 
 
 def test_logistic_regression_finds_the_minimum():

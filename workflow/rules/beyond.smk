@@ -31,7 +31,7 @@ rule gather_corpus:
         mem_mb=2000,
         runtime=30,
     params:
-        recipe=BEYOND.recipe.model_dump(),
+        recipe=BEYOND.recipe.model_dump(exclude={"whitening"}),
         seed=settings.seed,
         code=code_hash(*TALLY_CODE, "hand/corpus.py", "hand/excerpts.py", "hand/packed.py"),
     script:
@@ -67,6 +67,27 @@ rule fit_model:
         "../scripts/fit_model.py"
 
 
+rule fit_best:
+    """The embedding of `best`, which shares the streams of `default`."""
+    input:
+        corpus="results/hand/corpus.npz",
+    output:
+        embedding="results/hand/best.npz",
+    log:
+        "results/logs/fit_best.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        recipe=BEYOND.recipe.with_whitening(BEYOND.best).model_dump(),
+        code=code_hash(*EMBEDDING_CODE),
+    script:
+        "../scripts/fit_best.py"
+
+
 rule tally_pages:
     """A data set's pages, from their files to the streams' tallies."""
     input:
@@ -94,6 +115,7 @@ rule score_hands:
     """Every page against every other, plain and re-ranked."""
     input:
         model=MODEL_FILE,
+        best="results/hand/best.npz",
         tallies=TALLIES,
         listing="results/pages/{dataset}.csv",
     output:

@@ -26,7 +26,7 @@ BEYOND_METHODS = {
     "proposed": "The paper's method",
     "proposed+esvm": "The paper's method with Exemplar-SVMs",
     "default": "default",
-    "best": "best (the same as default)",
+    "best": "best (relies on the pen too)",
     "best+rerank": "best+rerank (uses the other pages)",
 }
 BEYOND_FIGURES = {

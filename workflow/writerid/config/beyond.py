@@ -6,7 +6,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 
 from writerid.config.base import Name, Section
 
-Copy = Literal["pen", "resolution", "size"]
+Copy = Literal["pen", "resolution", "size", "two-lines", "line"]
 
 
 class StreamSettings(Section):
@@ -18,19 +18,23 @@ class StreamSettings(Section):
 class WhiteningSettings(Section):
     weights: dict[Name, NonNegativeFloat]
     copies: list[Copy]
+    copy_strength: Annotated[float, Field(gt=0, le=1)]
     kept_dimensions: PositiveInt
     rank: NonNegativeInt
     between_writers: Annotated[float, Field(ge=0, le=1)]
     ridge: PositiveFloat
 
 
-class Recipe(Section):
-    """Everything that decides a model, but for its pages. A model file carries its recipe."""
-
+class StreamsRecipe(Section):
     streams: dict[Name, StreamSettings]
     dimensions: Annotated[int, Field(ge=1, le=128)]
     descriptors: PositiveInt
     iterations: PositiveInt
+
+
+class Recipe(StreamsRecipe):
+    """Everything that decides a model, but for its pages. A model file carries its recipe."""
+
     whitening: WhiteningSettings
 
     @model_validator(mode="after")
@@ -56,10 +60,11 @@ class Beyond(Section):
     collections: list[Name]
     population: str
     recipe: Recipe
+    best: dict[str, Any]
     ablations: dict[Name, Ablation]
 
     @model_validator(mode="after")
-    def _ablations_apply(self) -> "Beyond":
-        for ablation in self.ablations.values():
-            self.recipe.with_whitening(ablation.whitening)
+    def _changes_apply(self) -> "Beyond":
+        for changes in self.best, *(ablation.whitening for ablation in self.ablations.values()):
+            self.recipe.with_whitening(changes)
         return self

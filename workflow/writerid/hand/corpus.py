@@ -9,7 +9,7 @@ import numpy as np
 
 from writerid.arrays import Array
 from writerid.background.model import Background, fit_background
-from writerid.config.beyond import Copy, Recipe
+from writerid.config.beyond import Copy, StreamsRecipe
 from writerid.errors import InputError
 from writerid.features.sift import DIMENSIONS, describe
 from writerid.hand.excerpts import excerpts
@@ -53,7 +53,7 @@ def sample_descriptors(view: View, count: int, seed: Sequence[int], **sift: Any)
     return np.vstack([np.empty((0, DIMENSIONS), np.float32), *describe(view.picture, view.points[picks], **sift)])
 
 
-def fit_streams(pages: Sequence[ReadBinary], recipe: Recipe, seed: int, threads: int) -> list[Stream]:
+def fit_streams(pages: Sequence[ReadBinary], recipe: StreamsRecipe, seed: int, threads: int) -> list[Stream]:
     chosen = np.random.default_rng(seed).permutation(len(pages))[:SAMPLED_PAGES]
     count = 1 + recipe.descriptors // len(chosen)
 
@@ -72,7 +72,7 @@ def fit_streams(pages: Sequence[ReadBinary], recipe: Recipe, seed: int, threads:
 
 
 def fit_root_sift(
-    sample: Array, dimensions: int, components: int, recipe: Recipe, seed: int, threads: int
+    sample: Array, dimensions: int, components: int, recipe: StreamsRecipe, seed: int, threads: int
 ) -> Background:
     floor = 0.064 / dimensions  # descriptors have unit length, so this is the usual 0.001 at 64 dimensions
     return fit_background(

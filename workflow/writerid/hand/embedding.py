@@ -19,7 +19,7 @@ class Embedding:
     novelty: Novelty
     redrawn: Array  # (C,): the components that novelty is judged by, since a new pen is nothing strange
 
-    def samples(self, tallies: Array, letters: Array, corrected: bool = True) -> list[Sample]:
+    def samples(self, tallies: Array, letters: Array) -> list[Sample]:
         """`tallies` is (N, 2, C, D + 1).
 
         Sampling noise lowers every cosine of a page, and the more so the less writing it has. Spearman's correction
@@ -30,7 +30,7 @@ class Embedding:
         whole, first, second = np.split(unit_rows(self.whitening(supervectors(parts))), 3)
         agreement = np.clip(np.einsum("nd,nd->n", first, second), LEAST_AGREEMENT, 1)
         reliability = 2 * agreement / (1 + agreement)
-        vectors = whole / np.sqrt(reliability)[:, None] if corrected else whole
+        vectors = whole / np.sqrt(reliability)[:, None]
         novelty = self.novelty(tallies[:, :, self.redrawn, -1])
         numbers = np.column_stack([1 / reliability - 1, letters, novelty]).tolist()
         return [Sample(vector, *row) for vector, row in zip(vectors, numbers, strict=True)]

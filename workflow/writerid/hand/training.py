@@ -78,8 +78,13 @@ def fit_embedding(corpus: Corpus, recipe: Recipe) -> Embedding:
     weights = np.repeat([recipe.whitening.weights[name] for name in recipe.streams], sizes) / np.repeat(sizes, sizes)
     redrawn = np.repeat([stream.redrawn for stream in recipe.streams.values()], sizes)
     vectors = supervectors(used.tallies.sum(axis=1, dtype=np.float32))
+    altered = np.flatnonzero(np.isin(used.versions, ["pen", "resolution"]))
+    whole = np.flatnonzero(used.versions == PAGE)
+    originals = vectors[whole[np.searchsorted(used.pages[whole], used.pages[altered])]]
+    vectors[altered] = originals + recipe.whitening.copy_strength * (vectors[altered] - originals)
     whitening = fit_whitening(vectors, used.writers, weights, recipe.whitening)
-    return Embedding(whitening, fit_novelty(used.tallies[:, :, redrawn, -1].astype(np.float32)), redrawn)
+    counts = corpus.tallies[:, :, redrawn, -1][np.isin(corpus.versions, [PAGE, "pen", "resolution", "size"])]
+    return Embedding(whitening, fit_novelty(counts.astype(np.float32)), redrawn)
 
 
 def held_out(corpus: Corpus, recipe: Recipe, folds: int, seed: int) -> Iterator[tuple[Embedding, Corpus]]:

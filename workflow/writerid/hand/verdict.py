@@ -14,8 +14,8 @@ from writerid.hand.sample import Sample, first_copies, pool
 # Posterior probabilities, when a stranger is as likely beforehand as all the known writers together.
 SURE_OF_A_NAME, SURE_OF_A_STRANGER = 0.9, 0.8
 
-# Where likelihood ratios are missing or capped, the other known writers show what a different hand scores. A lead is the
-# share of the way from there to 1, the score of one hand. These limits were chosen on the development collections.
+# Where likelihood ratios are missing or capped, the other known writers show what a different hand scores. A lead is
+# the share of the way from there to 1, the score of one hand. These limits were chosen on the development collections.
 NAMING_SCORE, NAMING_LEAD, LEAD_OVER_SECOND = 0.72, 0.55, 0.3
 EXCLUDING_SCORE, EXCLUDING_LEAD = 0.6, 0.15
 LEAD_BESIDE_A_RATIO = 0.25

@@ -1,11 +1,13 @@
 """A data set as far as the streams take it. Every embedding, the ablations' too, starts from here."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from writerid.arrays import Array, load_arrays
 from writerid.datasets.listing import ListedPage, documents, never_skipped, read_listing
+from writerid.errors import InputError
 from writerid.files import PathLike
 from writerid.hand.embedding import Embedding
 from writerid.hand.layout import layout
@@ -17,15 +19,20 @@ from writerid.parallel import thread_map
 
 
 def tally_pages(pages: list[ListedPage], streams: list[Stream], threads: int) -> dict[str, Array]:
-    def tally(page: ListedPage) -> tuple[Array, float, bool, Array]:
+    """`rows` says which of `pages` the other arrays are of. Only a blank line of a longer paragraph is left out."""
+    parts = documents(pages)
+
+    def tally(row: int) -> tuple[int, Array, float, bool, Array] | None:
+        page = pages[row]
         grey = page.read().grey
         ink = find_ink(grey)
-        with never_skipped(page.path):
+        with suppress(InputError) if len(parts[page.document]) > 1 else never_skipped(page.path):
             writing = normalise(ink.binary)
-        return tally_halves(streams, writing), writing.letters, ink.printed, layout(grey)
+            return row, tally_halves(streams, writing), writing.letters, ink.printed, layout(grey)
+        return None
 
-    columns = map(np.array, zip(*thread_map(tally, pages, threads), strict=True))
-    return dict(zip(("tallies", "letters", "printed", "layouts"), columns, strict=True))
+    columns = map(np.array, zip(*filter(None, thread_map(tally, range(len(pages)), threads)), strict=True))
+    return dict(zip(("rows", "tallies", "letters", "printed", "layouts"), columns, strict=True))
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,8 @@ class Tallied:
 
     @staticmethod
     def load(tallies: PathLike, listing: PathLike) -> "Tallied":
-        return Tallied(read_listing(listing), **load_arrays(tallies))
+        pages, arrays = read_listing(listing), load_arrays(tallies)
+        return Tallied([pages[row] for row in arrays.pop("rows").tolist()], **arrays)
 
     def samples(self, embedding: Embedding) -> list[Sample]:
         """One for each page."""
