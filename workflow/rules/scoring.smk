@@ -12,7 +12,7 @@ rule validate_complexity:
         method=PAPER_METHOD,
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: 4
     resources:
         mem_mb=1500,
         runtime=30,

@@ -10,6 +10,7 @@ import llvmlite.binding
 import numba
 import platformdirs
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from writerid.provenance import code_hash
 
@@ -29,8 +30,10 @@ class SharedCache(FunctionCache):
         numba.config.CACHE_DIR = previous
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba's own method first imports all that its compiler knows, which is a third of a job's start.
+        rtsys.initialize(context)
         try:
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         except Exception:
             with suppress(OSError):
                 self.flush()

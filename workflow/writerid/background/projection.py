@@ -11,7 +11,7 @@ from writerid.background import affine
 from writerid.compiled import kernel
 from writerid.simd import LANES, load, store
 
-BATCH = 24  # rows that stay in the first-level cache between the steps
+BATCH = 48  # rows that stay in the first-level cache between the steps
 
 
 def root_sift(descriptors: Array) -> Array:

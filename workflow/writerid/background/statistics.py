@@ -9,8 +9,8 @@ from writerid.background.gmm import Gmm, Statistics
 from writerid.compiled import inlined, kernel
 from writerid.simd import LANES, load, multiply_add, store
 
-BATCH = 24  # rows that stay in the first-level cache between the steps
-FLUSH = 43 * BATCH  # rows between moves of the float32 sums into float64
+BATCH = 48  # rows that stay in the first-level cache between the steps
+FLUSH = 22 * BATCH  # rows between moves of the float32 sums into float64
 # A component this far below the likeliest has a posterior under 1e-5, and is skipped.
 NEGLIGIBLE = -11.5
 
@@ -36,7 +36,8 @@ class Accumulator:
             simd.aligned_zeros(BATCH, width),
             simd.aligned_empty(BATCH, components),
             simd.aligned_zeros(components, width),
-            np.empty((BATCH, components), np.int64),
+            np.empty((BATCH * components, 2), np.int32),
+            simd.aligned_zeros(BATCH * components),
         )
         self._counts, self._moments = np.zeros(components), np.zeros((components, width))
         self.log_likelihood = 0.0
@@ -60,24 +61,43 @@ def accumulate(gmm: Gmm, x: Array, hard: bool = False) -> Statistics:
 
 
 @inlined
-def _likely_components(densities: Array, row: int, hard: bool, likely: Array) -> tuple[int, float]:
-    """List the components that matter for one descriptor. Returns their number and the largest log density."""
+def _list_likely(densities: Array, rows: int, hard: bool, likely: Array, shares: Array) -> tuple[int, float]:
+    """List the pairs of a descriptor and a component that matter, with their log densities less the descriptor's best.
+
+    Returns the number of pairs, and the sum of the best log densities.
+    """
     components = densities.shape[1]
-    peak = load(densities, row * components)
-    for k in range(LANES, components, LANES):
-        peak = simd.maximum(peak, load(densities, row * components + k))
-    best = simd.lane_maximum(peak)
-    threshold = simd.splat(np.nextafter(best, np.float32(-np.inf)) if hard else best + np.float32(NEGLIGIBLE))
-    count = 0
-    for first in range(0, components, 64):
-        bits = 0
-        for k in range(first, min(first + 64, components), LANES):
-            bits |= simd.lanes_above(load(densities, row * components + k), threshold) << (k - first)
-        while bits:
-            likely[row, count] = first + simd.lowest_bit(bits)
-            bits &= bits - 1
-            count += 1
-    return min(count, 1) if hard else count, best
+    pairs, peaks = 0, np.float64(0)
+    for row in range(rows):
+        peak = load(densities, row * components)
+        for k in range(LANES, components, LANES):
+            peak = simd.maximum(peak, load(densities, row * components + k))
+        best, start = simd.lane_maximum(peak), pairs
+        threshold = simd.splat(np.nextafter(best, np.float32(-np.inf)) if hard else best + np.float32(NEGLIGIBLE))
+        for first in range(0, components, 64):
+            bits = 0
+            for k in range(first, min(first + 64, components), LANES):
+                bits |= simd.lanes_above(load(densities, row * components + k), threshold) << (k - first)
+            while bits:
+                k = first + simd.lowest_bit(bits)
+                likely[pairs, 0], likely[pairs, 1], shares[pairs] = row, k, densities[row, k] - best
+                bits &= bits - 1
+                pairs += 1
+        pairs = min(pairs, start + 1) if hard else pairs
+        peaks += best
+    return pairs, peaks
+
+
+@inlined
+def _exponentiate(values: Array, count: int) -> None:
+    """In place, for NEGLIGIBLE to 0: Taylor's series of exp(x / 16), squared four times."""
+    for i in range(0, count, LANES):
+        x, power = simd.maximum(load(values, i), NEGLIGIBLE) * (1 / 16), simd.splat(1)
+        for order in range(8, 0, -1):
+            power = multiply_add(power, x * (1 / order), 1)
+        for _ in range(4):
+            power = power * power
+        store(values, i, power)
 
 
 @kernel
@@ -89,40 +109,41 @@ def _accumulate(
     densities: Array,
     recent: Array,
     likely: Array,
+    shares: Array,
     counts: Array,
     moments: Array,
 ) -> float:
     size, width = x.shape[1], powers.shape[1]
     log_likelihood = np.float64(0)
+    totals = np.empty(BATCH, np.float32)
     for start in range(0, len(x), BATCH):
         rows = min(BATCH, len(x) - start)
         for row in range(rows):
+            totals[row] = 0
             for i in range(0, size, LANES):
                 values = load(x, (start + row) * size + i)
                 store(powers, row * width + i, values)
                 store(powers, row * width + size + i, values * values)
         affine.apply(powers, rows, panels, densities)
+        pairs, peaks = _list_likely(densities, rows, hard, likely, shares)
+        _exponentiate(shares, pairs)
+        for pair in range(pairs):
+            totals[likely[pair, 0]] += shares[pair]
         evidence = np.float64(1)
         for row in range(rows):
-            count, best = _likely_components(densities, row, hard, likely)
-            total = np.float32(0)
-            for j in range(count):
-                k = likely[row, j]
-                densities[row, k] = np.exp(densities[row, k] - best)
-                total += densities[row, k]
-            log_likelihood += best
-            evidence *= total
-            for j in range(count):
-                k = likely[row, j]
-                posterior = densities[row, k] / total  # equation 3
-                counts[k] += posterior
-                for i in range(0, width, LANES):
-                    at = k * width + i
-                    store(recent, at, multiply_add(posterior, load(powers, row * width + i), load(recent, at)))
-        log_likelihood += np.log(evidence)
+            evidence *= totals[row]
+        log_likelihood += peaks + np.log(evidence)
+        for pair in range(pairs):
+            owner, k = likely[pair, 0], likely[pair, 1]
+            posterior = shares[pair] / totals[owner]  # equation 3
+            counts[k] += posterior
+            for i in range(0, width, LANES):
+                at = k * width + i
+                store(recent, at, multiply_add(posterior, load(powers, owner * width + i), load(recent, at)))
         if (start + BATCH) % FLUSH == 0 or start + rows == len(x):
             for k in range(len(recent)):
+                source, target = recent[k], moments[k]
                 for i in range(width):
-                    moments[k, i] += recent[k, i]
-                    recent[k, i] = 0
+                    target[i] += source[i]
+            recent.fill(0)
     return log_likelihood

@@ -21,7 +21,7 @@ from writerid.simd import LANES, load, multiply_add, store
 DIMENSIONS = 128
 ORIENTATIONS = 8
 CELLS = 4
-BLOCK = 1020  # descriptors at a time: they stay in the processor's cache
+BLOCK = 1056  # descriptors at a time: they stay in the processor's cache
 TILE_WIDTH, TILE_HEIGHT = 96, 64
 RUN = 4 * LANES  # floats that one step of a filter covers
 PAPER = 255

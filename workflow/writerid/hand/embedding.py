@@ -10,7 +10,8 @@ from writerid.hand.sample import Sample
 from writerid.hand.streams import supervectors
 from writerid.hand.whitening import Whitening
 
-LEAST_AGREEMENT = 0.05  # between halves; below this, the estimate is mostly chance
+# Between halves. Below this the estimate is mostly chance, and a scrap of writing would outscore whole pages.
+LEAST_AGREEMENT = 0.15
 
 
 @dataclass(frozen=True)

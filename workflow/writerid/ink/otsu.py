@@ -7,4 +7,6 @@ from writerid.arrays import Array
 
 def binarise(grey: Array) -> Array:
     """Ink becomes 0 and paper 255, split at Otsu's threshold."""
+    if not cv2.countNonZero(cv2.inRange(grey, 1, 254)):  # several times quicker than a histogram
+        return grey.copy()
     return cv2.threshold(grey, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1]
