@@ -46,6 +46,14 @@ def test_a_scan_saved_again_is_a_duplicate_and_another_page_is_not(method):
     assert first_copies([encode(each, shipped(method=method)) for each in pictures]).tolist() == [0, 1, 0, 3, 1]
 
 
+def test_halves_that_disagree_cannot_blow_a_scrap_up():
+    components, dimensions = shipped().embedding.whitening.mean.shape
+    tallies = np.random.default_rng(0).normal(size=(1, 2, components, dimensions + 1))
+    tallies[..., -1], tallies[:, 1, :, :-1] = 2, -0.9 * tallies[:, 0, :, :-1]
+    [scrap] = shipped().embedding.samples(50 * tallies, np.array([5.0]))
+    assert 1.9 < np.linalg.norm(scrap.vector) < 2
+
+
 def test_duplicates_are_found_among_many_samples():
     vectors = np.random.default_rng(0).normal(size=(1200, 2048)).astype(np.float32) / 32
     vectors[[513, 700, 1199]] = vectors[[512, 3, 3]] + np.float32([[0.003], [0.003], [0.004]])

@@ -66,15 +66,17 @@ def fit_streams(pages: Sequence[ReadBinary], recipe: StreamsRecipe, seed: int, t
 
     streams = []
     for stream, *blocks in zip(recipe.streams.values(), *thread_map(sample, chosen, threads), strict=True):
-        background = fit_root_sift(np.vstack(blocks), recipe.dimensions, stream.components, recipe, seed, threads)
+        floor = 0.064 / recipe.dimensions  # descriptors have unit length, so this is 0.001 at 64 dimensions
+        background = fit_root_sift(
+            np.vstack(blocks), recipe.dimensions, stream.components, floor, recipe, seed, threads
+        )
         streams.append(Stream(background, stream.redrawn, stream.bin_size))
     return streams
 
 
 def fit_root_sift(
-    sample: Array, dimensions: int, components: int, recipe: StreamsRecipe, seed: int, threads: int
+    sample: Array, dimensions: int, components: int, floor: float, recipe: Recipe, seed: int, threads: int
 ) -> Background:
-    floor = 0.064 / dimensions  # descriptors have unit length, so this is the usual 0.001 at 64 dimensions
     return fit_background(
         sample, True, "whiten", dimensions, "gmm", components, recipe.iterations, floor, seed, threads
     )

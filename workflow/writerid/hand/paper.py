@@ -13,6 +13,7 @@ from writerid.hand.sample import Sample, column
 from writerid.hand.streams import Stream, View
 
 COMPLEXITY = 1000.0  # the Exemplar-SVMs' C, as validated on the ICDAR 2013 training set
+VARIANCE_FLOOR = 0.01  # as for `proposed`
 EVERY_POINT = 2**31
 POINTS_OF_A_LETTER = 120  # at 300 dpi, which the paper's method takes for granted
 

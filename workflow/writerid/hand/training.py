@@ -19,7 +19,7 @@ from writerid.hand.model_file import flatten, rebuild
 from writerid.hand.normalisation import count_letters
 from writerid.hand.novelty import fit_novelty
 from writerid.hand.packed import PackedPage
-from writerid.hand.paper import EVERY_POINT, PaperMethod
+from writerid.hand.paper import EVERY_POINT, VARIANCE_FLOOR, PaperMethod
 from writerid.hand.sample import column, pool
 from writerid.hand.streams import View, supervectors
 from writerid.hand.whitening import fit_whitening
@@ -158,7 +158,9 @@ def _fit_paper(pages: Sequence[PackedPage], shipped: Model, seed: int, threads: 
         lambda n: describe(View.of(pages[n](), EVERY_POINT), count, [seed, n]), range(len(pages)), threads
     )
     components, dimensions = stream.background.ubm.means.shape
-    background = fit_root_sift(np.vstack(list(blocks)), dimensions, components, shipped.recipe, seed, threads)
+    background = fit_root_sift(
+        np.vstack(list(blocks)), dimensions, components, VARIANCE_FLOOR, shipped.recipe, seed, threads
+    )
     paper = replace(shipped.paper, stream=replace(stream, background=background))
     return replace(
         paper, negatives=column(list(thread_map(lambda page: paper.sample(page()), pages, threads)), "vector")
