@@ -75,7 +75,7 @@ def fit_streams(pages: Sequence[ReadBinary], recipe: StreamsRecipe, seed: int, t
 
 
 def fit_root_sift(
-    sample: Array, dimensions: int, components: int, floor: float, recipe: Recipe, seed: int, threads: int
+    sample: Array, dimensions: int, components: int, floor: float, recipe: StreamsRecipe, seed: int, threads: int
 ) -> Background:
     return fit_background(
         sample, True, "whiten", dimensions, "gmm", components, recipe.iterations, floor, seed, threads
