@@ -370,3 +370,40 @@ def test_results_never_replace_a_users_file(drawn, tmp_path):
     with pytest.raises(InputError, match="was not written by writerid"):
         answer("identify", questioned=drawn, known=drawn, out=tmp_path)
     assert (tmp_path / "writers.csv").read_text() == "page,writer\nw1/0.png,Anna\n"
+
+
+def test_a_sheet_for_one_known_page_leaves_the_other_folders_writers(tmp_path):
+    known, letter = draw_folder(tmp_path / "known", range(3), 1), save(tmp_path / "letter.png", page(1, 5))
+    (sheet := tmp_path / "sheet.csv").write_text("page,writer\nw0/0.png,w0\n")
+    out = answer("identify", questioned=letter, known=known, labels=sheet, out=tmp_path / "out")
+    first, *others = (row["writer"] for row in read_csv(out / "writers.csv"))
+    assert first == "w1" and sorted(others) == ["w0", "w2"]
+
+
+def test_a_known_writer_with_only_a_word_file_is_never_excluded(tmp_path):
+    known, letter = draw_folder(tmp_path / "known", range(3), 1), save(tmp_path / "letter.png", page(9, 5))
+    (known / "Ann").mkdir()
+    (known / "Ann/letter.docx").write_bytes(b"PK")
+    out = answer("identify", questioned=letter, known=known, out=tmp_path / "out")
+    assert read_csv(out / "verdicts.csv")[0]["verdict"] == "inconclusive"
+    assert "Ann/letter.docx" in (out / "summary.txt").read_text()
+
+
+def test_a_region_of_a_scan_is_no_evidence_for_that_scan(tmp_path):
+    a, b = (save(tmp_path / name, page(2, 0)) for name in ("whole.png", "part.png"))
+    (sheet := tmp_path / "sheet.csv").write_text("page,x,y,width,height\npart.png,0,0,1200,260\n")
+    [row] = read_csv(answer("verify", a=a, b=b, labels=sheet, out=tmp_path / "out") / "verify.csv")
+    assert (float(row["log10_lr"]), row["reason"]) == (0, "both sides hold the same scan")
+
+
+def test_verify_says_when_it_pools_several_folders(tmp_path):
+    known, letter = draw_folder(tmp_path / "known", range(2), 1), save(tmp_path / "letter.png", page(1, 5))
+    out = answer("verify", a=letter, b=known, out=tmp_path / "out")
+    assert "B spans 2 folders" in read_csv(out / "verify.csv")[0]["reason"]
+
+
+def test_a_flat_folder_is_one_folder_and_names_no_writer(tmp_path):
+    flat = draw_folder(tmp_path, [1], 2) / "w1"
+    assert not read_csv(answer("search", pages=flat, exclude_same="folder", out=tmp_path / "out") / "matches.csv")
+    with pytest.raises(InputError, match="found no subfolder"):
+        answer("search", pages=flat, writers_from_folders=True, out=tmp_path / "out")

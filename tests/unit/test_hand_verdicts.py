@@ -67,7 +67,8 @@ def test_what_cannot_be_trusted_has_no_ratio(first, second, reason):
 def test_a_shared_strange_script_is_not_taken_for_one_hand():
     one, mate, other = (sample(writer, page, script=0.55, novelty=4) for writer, page in ((0, 1), (0, 2), (1, 1)))
     assert ratio(one, other)[0] == 0 and "too unlike" in ratio(one, other)[1]
-    assert 0 < ratio(one, mate)[0] <= 1 and ratio(one, sample(2, 1, novelty=4)) == (-1, "")
+    assert 0 < ratio(one, mate)[0] < 1
+    assert ratio(one, sample(2, 1, novelty=4)) == (-0.95, "the writing is too unlike the model's calibration data")
 
 
 @pytest.mark.parametrize("writers", [3, 60])

@@ -23,7 +23,8 @@ def test_the_guide(tmp_path, monkeypatch):
         doubted += [row["page"] for path in Path("found").glob("mislabelled.csv") for row in read_csv(path)]
     assert doubted == ["box3/13.png"]
     assert read_csv("case/writers.csv")[0]["writer"] == "Brandt"
-    assert read_csv("case-brandt/verify.csv")[0]["verdict"] != "different"
+    assert read_csv("case-brandt/verify.csv")[0]["verdict"] == "same"
+    assert read_csv("case/verdicts.csv")[0]["verdict"] == "named"
 
 
 def test_the_python_example(tmp_path, monkeypatch, capsys):

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from writerid.errors import InputError
 
@@ -100,7 +101,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("Interrupted. The same command goes on from here.", file=sys.stderr)
         return 130
-    print(shown("\n".join(lines)))
+    with suppress(BrokenPipeError):  # as with `| head`
+        print(shown("\n".join(lines)))
     return 0
 
 

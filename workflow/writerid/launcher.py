@@ -147,6 +147,8 @@ def explanation(request: Request, output: str, job_logs: Sequence[str] = ()) -> 
         message = f"The disk is full. Make room for {request.out}, and the same command goes on from here."
     elif stated:
         message = stated[0]
+    elif crashes := [log.strip().rpartition("\n")[2] for log in job_logs if log.startswith("Traceback")]:
+        message = f"writerid failed ({crashes[0]}). This is a fault of its own: see {request.out / LOG}."
     elif output.startswith("[Errno"):
         message = f"Cannot write to {request.out}: {output.partition('] ')[2]}. Choose another --out."
     else:

@@ -41,6 +41,7 @@ def search_lines(result: SearchResult) -> Iterator[str]:
         rows = zip(result.queries, result.matches[:, :1].ravel(), strict=False)
         closest = [f"{pages[page].name} is closest to {pages[match].name}" for page, match in rows if match >= 0]
         yield from shortened(closest, "matches.csv")
+        yield "The tables now cover only new pages. Run without --only-new for all the matches, and for groups.csv."
     else:
         sizes = [size for size in Counter(result.groups.tolist()).values() if size > 1]
         largest = f" (the largest has {max(sizes):,} pages)" if sizes else ""

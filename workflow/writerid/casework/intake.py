@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
 
 from threadpoolctl import threadpool_limits
 
@@ -36,8 +37,15 @@ class Intake:
         found = store.load(wanted) if store else {}
         found |= self.encode_new({key: scan for key, scan in wanted.items() if key not in found}, store)
         pages = []
+        parts: dict[tuple[str, int], dict[str, tuple[Scan, Sample]]] = {}
         for scan, key in zip(scans, keys, strict=True):
             page = Encoded(None, scan.problem) if scan.problem else found[key]
+            if page.sample is not None:
+                # Overlapping regions of one scan share their ink, so they get the layout by which copies are known.
+                others = parts.setdefault((scan.sha256, scan.frame), {})
+                if first := next((sample for other, sample in others.values() if overlap(other, scan)), None):
+                    page = replace(page, sample=replace(page.sample, layout=first.layout))
+                others.setdefault(key, (scan, cast(Sample, page.sample)))
             label = scan.label
             pages.append(
                 CasePage(
@@ -80,6 +88,13 @@ class Intake:
         except Exception as error:
             return Encoded(None, f"writerid failed on this page ({type(error).__name__}: {error})"), False
         return Encoded(sample, pictures=save_pictures(store.pictures, key, grey, ink) if store else None), True
+
+
+def overlap(first: Scan, second: Scan) -> bool:
+    if first.label.region is None or second.label.region is None:
+        return True
+    a, b = first.label.region, second.label.region
+    return all(a[axis] < b[axis] + b[axis + 2] and b[axis] < a[axis] + a[axis + 2] for axis in (0, 1))
 
 
 def samples_of(pages: Sequence[CasePage]) -> list[Sample]:

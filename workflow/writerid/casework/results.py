@@ -65,9 +65,6 @@ class IdentifyResult:
     log10_lr: Array  # (Q, W) in the order of `writers`
     verdicts: Sequence["Verdict"]
 
-    def pages_of(self, writer: str) -> list[CasePage]:
-        return [page for page in self.known if page.writer == writer]
-
 
 @dataclass(frozen=True)
 class VerifyResult:

@@ -114,7 +114,7 @@ def documents_of(pages: Sequence[CasePage], exclude_same: str | None) -> Array:
     if heading := columns.get(exclude_same.lower()):
         names = [page.columns.get(heading, "") for page in pages]
     elif exclude_same == "folder":
-        names = [page.name.rpartition("/")[0] for page in pages]
+        names = [page.name.rpartition("/")[0] or "." for page in pages]
     elif exclude_same == "file":
         names = [page.sha256 for page in pages]
     else:

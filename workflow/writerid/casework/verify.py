@@ -14,6 +14,12 @@ def verify(model: Model, pages: Sequence[CasePage], name_a: Path, name_b: Path) 
     a, b = usable_pages(pages, "a"), usable_pages(pages, "b")
     score, log10_lr, doubt = model.compare(samples_of(a), samples_of(b))
     both, _ = with_duplicates([*a, *b])
+    reason = doubt or finding(log10_lr)
+    for name, side in ("A", a), ("B", b):
+        if (folders := len({page.name.rpartition("/")[0] for page in side})) > 1:
+            reason = (
+                f"{reason.rstrip('.')}. {name} spans {folders} folders, whose pages were all taken as one person's."
+            )
     return VerifyResult(
         model,
         short_names(name_a, name_b),
@@ -23,7 +29,7 @@ def verify(model: Model, pages: Sequence[CasePage], name_a: Path, name_b: Path) 
         float(score),
         float(log10_lr),
         verdict_of(log10_lr),
-        doubt or finding(log10_lr),
+        reason,
     )
 
 

@@ -18,7 +18,7 @@ FEWEST_LETTERS = 12
 NOVELTY_OF_BOTH, NOVELTY_OF_EITHER = 2.5, 6.0
 # Between two novel samples, a shared script could explain any score in this range. Outside it, a ratio is kept small.
 AMBIGUOUS_SCORES = 0.25, 0.8
-LARGEST_NOVEL_LOG10_LR = 1.0
+LARGEST_NOVEL_LOG10_LR = 0.95  # short of tenfold, so that the verdict is always inconclusive
 
 TRUSTED, NOVEL, SHORT, SAME_SCAN, PRINTED, UNCALIBRATED = range(6)
 REASONS = (
@@ -42,7 +42,7 @@ class Evidence:
     unbounded: Array  # the regression's own value, for decisions among more writers than the bounds allow for
 
     def reason(self, a: int, b: int) -> str:
-        return REASONS[self.doubts[a, b]]
+        return REASONS[NOVEL if self.novel[a, b] and self.doubts[a, b] == TRUSTED else self.doubts[a, b]]
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from pathlib import Path
 from writerid.files import PathLike
 
 READABLE = "png jpg jpeg jpe jfif tif tiff bmp gif pbm pgm ppm pnm webp jp2 j2k jpf jpx heic heif avif pdf"
-# These are scans too, so they are listed as skipped and not passed over in silence.
-UNREADABLE = "djvu djv jxl psd jb2 pcx tga dng cr2 cr3 nef arw raf orf rw2"
+# These are or may hold scans too, so they are listed as skipped and not passed over in silence.
+UNREADABLE = "djvu djv jxl psd jb2 pcx tga dng cr2 cr3 nef arw raf orf rw2 doc docx odt zip"
 SCAN_SUFFIXES = frozenset(f"{READABLE} {UNREADABLE}".split())
 SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
 

@@ -166,18 +166,24 @@ def with_labels(scans: Sequence[Scan], labels: Sequence[Label], base: Path) -> l
 
 
 def with_writers(scans: Sequence[Scan], from_folders: bool) -> list[Scan]:
-    """One spelling for each writer. Unless the sheet names writers, subfolders do: always for known pages."""
+    """One spelling for each writer. Where the sheet names none, a subfolder does: on request, or for known pages.
+
+    Known pages' subfolders are not writers if the sheet contradicts them, as when they are boxes or years.
+    """
     side = "" if from_folders and not any(scan.side for scan in scans) else "known"
-    by_folder = not any(scan.label.writer for scan in scans if scan.side == side and not scan.problem)
+    named = [scan for scan in scans if scan.side == side and scan.label.writer and not scan.problem]
+    by_folder = not side or all(comparable(s.label.writer) == comparable(s.name.partition("/")[0]) for s in named)
     spellings: dict[str, str] = {}
     result = []
     for scan in scans:
         writer = scan.label.writer
-        if by_folder and scan.side == side and "/" in scan.name:
+        if by_folder and not writer and scan.side == side and "/" in scan.name:
             writer = scan.name.partition("/")[0]
         writer = spellings.setdefault(comparable(writer), writer)
         result.append(scan if writer == scan.label.writer else replace(scan, label=replace(scan.label, writer=writer)))
     known = [scan for scan in result if scan.side == "known" and not scan.problem]
     if known and not any(scan.label.writer for scan in known):
         raise InputError(f"No known page has a writer: {NAME_WRITERS}.")
+    if not side and result and not any(scan.label.writer for scan in result):
+        raise InputError(f"--writers-from-folders found no subfolder with scans: {NAME_WRITERS}.")
     return result
