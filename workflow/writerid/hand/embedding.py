@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from writerid.arrays import Array, unit_rows
+from writerid.hand.calibration import FEWEST_LETTERS
 from writerid.hand.novelty import Novelty
 from writerid.hand.sample import Sample
 from writerid.hand.streams import supervectors
 from writerid.hand.whitening import Whitening
 
-# Between halves. Below this the estimate is mostly chance, and a scrap of writing would outscore whole pages.
-LEAST_AGREEMENT = 0.15
+LEAST_AGREEMENT = 0.05  # between halves; below this, the estimate is mostly chance
+LEAST_AGREEMENT_OF_A_SCRAP = 0.15  # or a few letters, corrected so strongly, would outscore whole pages
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,8 @@ class Embedding:
         tallies = tallies.astype(np.float32)
         parts = np.concatenate([tallies.sum(axis=1), tallies[:, 0], tallies[:, 1]])
         whole, first, second = np.split(unit_rows(self.whitening(supervectors(parts))), 3)
-        agreement = np.clip(np.einsum("nd,nd->n", first, second), LEAST_AGREEMENT, 1)
+        least = np.where(letters < FEWEST_LETTERS, LEAST_AGREEMENT_OF_A_SCRAP, LEAST_AGREEMENT).astype(np.float32)
+        agreement = np.clip(np.einsum("nd,nd->n", first, second), least, 1)
         reliability = 2 * agreement / (1 + agreement)
         vectors = whole / np.sqrt(reliability)[:, None]
         novelty = self.novelty(tallies[:, :, self.redrawn, -1])
