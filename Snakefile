@@ -1,4 +1,4 @@
-"""Writer identification with GMM supervectors and Exemplar-SVMs. README.md lists the targets."""
+# Writer identification with GMM supervectors and Exemplar-SVMs. README.md lists the targets.
 
 import re
 import sys
