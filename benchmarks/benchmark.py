@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 import archive
-
 import commands
 import paper_path
 
