@@ -48,7 +48,7 @@ def test_the_correction_gives_one_hand_the_same_score_for_any_amount_of_writing(
     hand = random.normal(size=(components, dimensions))
     for noise in 1, 2.5:
         sums = 30 * (hand + noise * random.normal(size=(20, 2, components, dimensions)))
-        samples = embedding.samples(np.pad(sums, [(0, 0)] * 3 + [(0, 1)], constant_values=50), np.ones(20))
+        samples = embedding.samples(np.pad(sums, [(0, 0)] * 3 + [(0, 1)], constant_values=50), np.full(20, 200))
         assert scores(samples[:10], samples[10:]).mean() == pytest.approx(1, abs=0.06)
     assert samples[0].noise > 1  # so the plain cosine is below a half
 
