@@ -18,7 +18,7 @@ from writerid.casework.results import SearchResult, Suspect, TrainResult
 from writerid.errors import InputError
 from writerid.hand.model import Model
 from writerid.ink.alterations import skew
-from writerid.pages.scans import scan_of_array
+from writerid.pages.scans import scan_of_image
 from writerid.report.casework import write_report
 
 MARKUP = "<img src=x onerror=alert(1)>{{7}}.png"
@@ -64,7 +64,7 @@ def searched(scans, tmp_path_factory):
 @pytest.fixture(scope="module")
 def encoded(tmp_path_factory):
     model = Model.load()
-    scans = [scan_of_array(f"{n}.png", "", cases.page(n // 2, n % 2, lines=3)) for n in range(5)]
+    scans = [scan_of_image(f"{n}.png", "", cases.page(n // 2, n % 2, lines=3)) for n in range(5)]
     return model, Intake(model, 1, tmp_path_factory.mktemp("store")).encode(scans)
 
 

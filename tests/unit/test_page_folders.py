@@ -1,7 +1,9 @@
 """Which files are pages, what they are called, and which row of the label sheet is theirs."""
 
 import os
+import time
 import unicodedata
+from pathlib import PureWindowsPath
 
 import numpy as np
 import pytest
@@ -9,10 +11,12 @@ from PIL import Image
 
 from writerid.errors import InputError
 from writerid.pages import scans as scanning
-from writerid.pages.scans import Checksums, scans_in, with_labels, with_writers
+from writerid.pages.folders import ScanFile
+from writerid.pages.scans import Checksums, Scan, scans_in, with_labels, with_writers
 from writerid.pages.sheets import Label
 
 IMAGE = Image.fromarray(np.arange(200, dtype=np.uint8).reshape(10, 20))
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs links, names of any bytes, or a time of change")
 
 
 def make(root, *names, side=""):
@@ -28,7 +32,8 @@ def names(scans):
 
 def test_clutter_is_neither_pages_nor_writers(tmp_path):
     (tmp_path / "README").write_text("About these scans")
-    os.mkfifo(tmp_path / "pipe")
+    if hasattr(os, "mkfifo"):
+        os.mkfifo(tmp_path / "pipe")
     clutter = [
         "._p1.png",
         ".DS_Store",
@@ -43,12 +48,14 @@ def test_clutter_is_neither_pages_nor_writers(tmp_path):
     assert {scan.label.writer for scan in with_writers(scans, False)} == {"anna"}
 
 
+@posix_only
 def test_a_format_that_cannot_be_read_is_listed(tmp_path):
     (tmp_path / "book.djvu").write_bytes(b"AT&TFORM")
     (tmp_path / "gone.png").symlink_to("nowhere")
     assert [(scan.name, bool(scan.problem)) for scan in make(tmp_path)] == [("book.djvu", True), ("gone.png", True)]
 
 
+@posix_only
 def test_links_are_followed_but_not_in_circles(tmp_path):
     make(tmp_path / "elsewhere", "1.png")
     make(tmp_path / "scans", "a/1.png")
@@ -62,6 +69,7 @@ def test_only_the_pictures_of_an_output_folder_are_passed_over(tmp_path):
     assert names(make(tmp_path, *files)) == ["figures/a.png", "out/mine.png"]
 
 
+@posix_only
 def test_a_name_that_is_not_utf8_can_be_written(tmp_path):
     assert names(make(tmp_path, os.fsdecode(b"M\xfcller.png"))) == ["M\\xfcller.png"]
 
@@ -101,7 +109,7 @@ def test_writers_are_text_with_one_spelling(tmp_path):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([Label("1.png", "w")], "could be .*a/1.png or .*b/1.png"),
+        ([Label("1.png", "w")], "could be .*a.1.png or .*b.1.png"),
         ([Label("a/1.png", "v"), Label("a\\1.png", "w")], "disagree"),
         ([Label("c/1.png", "w")], 'named like "a/1.png"'),
     ],
@@ -134,6 +142,7 @@ def test_a_region_outside_the_page(tmp_path):
         scan.read()
 
 
+@posix_only
 def test_a_file_is_hashed_again_only_if_it_changed(tmp_path, monkeypatch):
     opened = []
     monkeypatch.setattr(scanning, "SETTLED_NS", -(10**9))
@@ -157,3 +166,30 @@ def test_a_file_that_changes_after_its_checksum_is_not_used(tmp_path):
     IMAGE.resize((5, 5)).save(tmp_path / "1.png")
     with pytest.raises(InputError, match="changed during the run"):
         scan.read()
+
+
+@posix_only
+@pytest.mark.parametrize("writer", ["bo", "J. Smith", "007"])
+def test_a_writer_whose_folder_is_a_dangling_link_is_listed(tmp_path, writer):
+    make(tmp_path, "anna/1.png")
+    for name in (writer, "anna/1.xml"):
+        (tmp_path / name).symlink_to("nowhere")
+    scans = with_writers(make(tmp_path, side="known"), False)
+    assert {scan.label.writer: bool(scan.problem) for scan in scans} == {"anna": False, writer: True}
+    assert len(scans) == 2
+
+
+@pytest.mark.parametrize("row", ["scans/a/1.png", "scans\\a\\1.png", "C:\\case\\scans\\a\\1.png"])
+def test_a_row_finds_its_page_by_a_windows_path(monkeypatch, row):
+    monkeypatch.setattr(scanning, "Path", PureWindowsPath)
+    scans = [Scan(f"{box}/1.png", "", f"C:\\case\\scans\\{box}\\1.png") for box in "ab"]
+    scans = with_labels(scans, [Label(row, "w")], PureWindowsPath("C:\\case"))
+    assert [scan.label.writer for scan in scans] == ["w", ""]
+
+
+def test_an_old_file_that_was_just_edited_is_not_remembered(tmp_path):
+    IMAGE.save(tmp_path / "1.png")
+    checksums, created = Checksums(), 0  # Windows gives this in place of the time of change
+    file = ScanFile("1.png", str(tmp_path / "1.png"), (1, time.time_ns() + 10**12, created), True)
+    assert checksums.compute(file)[1] == 1
+    assert checksums.recall(file) is None

@@ -1,5 +1,6 @@
 """A scan, as people really save it, gives the page of the clean file or a reason."""
 
+import io
 import struct
 import zlib
 
@@ -8,11 +9,14 @@ import numpy as np
 import pillow_heif
 import pypdfium2
 import pytest
-from PIL import Image, TiffImagePlugin
+from PIL import Image, ImageSequence, TiffImagePlugin
 
 from writerid.datasets.synthetic import draw_page
 from writerid.errors import InputError
-from writerid.pages.images import MAX_PIXELS, count_pages, grey_of_array, read_page
+from writerid.pages.grey import MAX_PIXELS, grey_of_array
+from writerid.pages.images import count_pages, read_page
+from writerid.pages.scans import Checksums, scan_of_image, scans_in, with_labels
+from writerid.pages.sheets import Label
 from writerid.parallel import thread_map
 
 GREY = draw_page(1, 1)
@@ -212,3 +216,189 @@ def test_arrays_of_any_type(array):
 def test_an_array_that_is_no_image(array):
     with pytest.raises(InputError, match="not a grey"):
         grey_of_array(array)
+
+
+def save_frames(path, frames, **options):
+    """Each frame is an array and its TIFF tags."""
+    with TiffImagePlugin.AppendingTiffWriter(path, True) as file:
+        for frame, tags in frames:
+            Image.fromarray(frame).save(file, "TIFF", tiffinfo=tags, **options)
+            file.newFrame()
+
+
+def assert_pages(path, pages, mean_error=0.0):
+    assert count_pages(path) == len(pages)
+    for number, page in enumerate(pages):
+        assert_same(read_page(path, number).grey, page, mean_error)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "alpha"), [(".png", [4095]), (".png", [65535]), (".tif", [65535]), (".ppm", []), (".jp2", [])]
+)
+def test_12_bit_data_in_16_bit_colour(tmp_path, suffix, alpha):
+    page = GREY[:100, :200]
+    deep = np.rint(page / 255 * 4095).astype(np.uint16)
+    layers = np.dstack([deep] * 3 + [np.full_like(deep, value) for value in alpha])
+    lossless = [cv2.IMWRITE_JPEG2000_COMPRESSION_X1000, 1000] if suffix == ".jp2" else []
+    cv2.imwrite(str(tmp_path / f"a{suffix}"), layers, lossless)
+    assert_pages(tmp_path / f"a{suffix}", [page])
+
+
+def test_16_bit_strokes_on_a_transparent_background(tmp_path):
+    alpha = (255 - GREY).astype(np.uint16) * 257
+    cv2.imwrite(str(tmp_path / "a.png"), np.dstack([np.zeros_like(alpha)] * 3 + [alpha]))
+    assert_pages(tmp_path / "a.png", [GREY])
+
+
+def test_a_png_with_a_wrong_checksum_is_damaged(tmp_path):
+    content = bytearray(cv2.imencode(".png", GREY)[1])
+    content[-13] ^= 1  # of the last chunk of pixels
+    (tmp_path / "a.png").write_bytes(content)
+    with pytest.raises(InputError, match="damaged.*checksum"):
+        read_page(tmp_path / "a.png")
+
+
+@pytest.mark.parametrize("primary", [0, 1])
+def test_a_heic_gives_each_image_whichever_is_primary(tmp_path, primary):
+    pages, heic = [GREY, draw_page(2, 1)], pillow_heif.HeifFile()
+    for page in pages:
+        heic.add_frombytes("L", page.shape[::-1], page.tobytes())
+    heic.save(tmp_path / "a.heic", primary_index=primary, quality=90)
+    assert_pages(tmp_path / "a.heic", pages, mean_error=2)
+
+
+@pytest.mark.parametrize("subfile_type", [0, 4])
+def test_a_mask_is_not_a_page(tmp_path, subfile_type):
+    path, second = tmp_path / "a.tif", draw_page(2, 1)
+    save_frames(path, [(GREY, {}), (BINARY > 0, {254: subfile_type, 262: 0}), (second, {})])
+    white_is_zero, mask = (struct.pack("<HHII", 262, 3, 1, value) for value in (0, 4))
+    assert path.read_bytes().count(white_is_zero) == 1
+    path.write_bytes(path.read_bytes().replace(white_is_zero, mask))
+    assert_pages(path, [GREY, second])
+
+
+@pytest.mark.parametrize(
+    "reduce", [lambda page, n: np.asarray(Image.fromarray(page).reduce(n)), lambda p, n: p[::n, ::n]]
+)
+def test_the_untagged_levels_of_a_pyramid_are_not_pages(tmp_path, reduce):
+    pages = [draw_page(1, 1, width=1601), draw_page(2, 1)]
+    save_frames(tmp_path / "a.tif", [(reduce(page, factor), {}) for page in pages for factor in (1, 2, 4)])
+    assert_pages(tmp_path / "a.tif", pages)
+
+
+def test_another_page_of_half_the_size_is_a_page(tmp_path):
+    pages = [GREY, draw_page(1, 2)[::2, ::2], np.full_like(GREY[::4, ::4], 255)]
+    save_frames(tmp_path / "a.tif", [(page, {}) for page in pages])
+    assert_pages(tmp_path / "a.tif", pages)
+
+
+@pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
+def test_the_work_for_a_tiff_is_in_proportion_to_its_frames(tmp_path, monkeypatch, compression):
+    pages = [GREY[number : number + 40, 100:140] for number in range(60)]
+    save_frames(tmp_path / "a.tif", [(page, {}) for page in pages], compression=compression)
+    load, loads = TiffImagePlugin.ImageFileDirectory_v2.load, []
+    monkeypatch.setattr(TiffImagePlugin.ImageFileDirectory_v2, "load", lambda *args: loads.append(1) or load(*args))
+    assert_pages(tmp_path / "a.tif", pages)
+    assert len(loads) < 12 * len(pages)
+
+
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
+def test_a_tiff_that_lost_its_last_frames_is_damaged(tmp_path):
+    save_frames(tmp_path / "a.tif", [(GREY, {})] * 3)
+    (tmp_path / "a.tif").write_bytes((tmp_path / "a.tif").read_bytes()[: GREY.size * 3 // 2])
+    with pytest.raises(InputError, match="cut short"):
+        count_pages(tmp_path / "a.tif")
+
+
+@pytest.mark.parametrize(
+    ("name", "tags"), [("a.dng", {254: 1}), ("a.NEF", {}), ("a.tif", {50706: b"\1\4\0\0"}), ("a", {254: 1, 330: 8})]
+)
+def test_the_preview_of_camera_raw_is_not_used(tmp_path, name, tags):
+    Image.fromarray(GREY).save(tmp_path / name, "TIFF", tiffinfo=tags)
+    with pytest.raises(InputError, match="camera raw"):
+        count_pages(tmp_path / name)
+
+
+@pytest.mark.parametrize("shape", [(1, 5000), (5000, 1), (8, 5000)])
+def test_a_sliver_is_no_page(tmp_path, shape):
+    sliver = np.resize(GREY, shape)
+    Image.fromarray(sliver).save(tmp_path / "a.png")
+    for read in (lambda: read_page(tmp_path / "a.png"), lambda: grey_of_array(sliver)):
+        with pytest.raises(InputError, match="too narrow"):
+            read()
+
+
+FAX = np.asarray(Image.fromarray(GREY).reduce((1, 2)))
+
+
+@pytest.mark.parametrize("suffix", ["tif", "png", "jpg", "bmp", "pdf"])
+def test_a_fax_gets_square_pixels_and_a_region_counts_its_own(tmp_path, suffix):
+    Image.fromarray(FAX).save(tmp_path / f"a.{suffix}", dpi=(200, 100), **({} if suffix == "tif" else {"quality": 95}))
+    scans = scans_in(tmp_path, "", Checksums(), 1)
+    page = scans[0].read()
+    assert_same(page, mean_error=4)
+    assert np.array_equal(
+        with_labels(scans, [Label("a", region=(9, 20, 300, 50))], tmp_path)[0].read(), page[40:140, 9:309]
+    )
+    with pytest.raises(InputError, match=f"800 x {len(FAX)} pixels"):
+        with_labels(scans, [Label("a", region=(0, len(FAX), 5, 5))], tmp_path)[0].read()
+
+
+@pytest.mark.parametrize("suffix", ["tif", "png", "jpg"])
+def test_resolutions_turn_with_the_page(tmp_path, suffix):
+    exif = Image.Exif()
+    exif[ORIENTATION] = 6
+    Image.fromarray(STORED[6](FAX)).save(tmp_path / f"a.{suffix}", dpi=(100, 200), exif=exif)
+    assert_same(read_page(tmp_path / f"a.{suffix}").grey, mean_error=5)
+
+
+@pytest.mark.parametrize("dpi", [(300, 299), (300, 1), (300, 0)])
+def test_rounded_and_false_resolutions_stretch_nothing(tmp_path, dpi):
+    Image.fromarray(GREY).save(tmp_path / "a.png", dpi=dpi)
+    assert_pages(tmp_path / "a.png", [GREY])
+
+
+@pytest.mark.parametrize("loaded", [False, True])
+@pytest.mark.parametrize(
+    ("name", "mode", "orientation", "options"),
+    [
+        ("a.jpg", "L", 6, {}),
+        ("a.jpg", "RGB", 8, {"dpi": (100, 200)}),
+        ("a.jpg", "CMYK", 1, {}),
+        ("a.png", "P", 3, {}),
+        ("a.png", "I;16", 1, {}),
+        ("a.tif", "L", 6, {"compression": "tiff_lzw"}),
+        ("a.tif", "1", 1, {"dpi": (204, 98)}),
+        ("a.webp", "RGB", 6, {}),
+    ],
+)
+def test_a_pillow_image_gives_what_its_file_gives(tmp_path, loaded, name, mode, orientation, options):
+    exif = Image.Exif()
+    exif[ORIENTATION] = orientation
+    source = Image.fromarray(GREY.astype(np.uint16) * 257 if mode == "I;16" else GREY)
+    source = source.convert("RGB").quantize() if mode == "P" else source.convert(mode)
+    source.save(tmp_path / name, exif=exif, **options)
+    with Image.open(tmp_path / name) as image, Image.open(tmp_path / name) as untouched:
+        if loaded:
+            image.load()
+        scan = scan_of_image("a", "", image)
+        assert image.tobytes() == untouched.tobytes()
+        assert (image.mode, image.size, image.info) == (untouched.mode, untouched.size, untouched.info)
+        assert dict(image.getexif()) == dict(untouched.getexif())
+    assert_same(scan.read(), read_page(tmp_path / name).grey)
+
+
+def test_a_pillow_image_gives_its_present_frame_and_its_edits(tmp_path):
+    save_frames(tmp_path / "a.tif", [(GREY, {}), (BINARY, {})])
+    with Image.open(tmp_path / "a.tif") as image:
+        scans = [scan_of_image("a", "", frame) for frame in ImageSequence.Iterator(image)]
+        image.paste(7, (0, 0, *image.size))
+        scans.append(scan_of_image("a", "", image))
+    for scan, page in zip(scans, [GREY, BINARY, np.full_like(GREY, 7)], strict=True):
+        assert_same(scan.read(), page)
+    assert len({scan.sha256 for scan in scans}) == 3
+
+
+def test_a_damaged_pillow_image_is_skipped():
+    image = Image.open(io.BytesIO(cv2.imencode(".jpg", GREY)[1][:5000]))
+    assert "cut short" in scan_of_image("a", "", image).problem

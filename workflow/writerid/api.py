@@ -8,11 +8,11 @@ import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, cast
 
 import joblib
-import numpy as np
 import pandas as pd
+from PIL import Image
 
 from writerid.arrays import Array
 from writerid.casework import identify as identifying
@@ -26,7 +26,7 @@ from writerid.errors import InputError
 from writerid.files import PathLike
 from writerid.hand.model import Model
 from writerid.pages.folders import printable
-from writerid.pages.scans import Checksums, Scan, scan_of_array, scans_in, with_labels, with_writers
+from writerid.pages.scans import Checksums, Scan, scan_of_image, scans_in, with_labels, with_writers
 from writerid.pages.sheets import labels_of, read_sheet
 
 Pages = PathLike | Array | Sequence[Any] | Mapping[Any, Any]
@@ -135,7 +135,7 @@ def scans_of(pages: Pages, side: str, threads: int, name: str = "") -> list[Scan
     if isinstance(pages, Mapping):
         items = [(str(key), value) for key, value in pages.items()]
     elif is_image(pages):
-        return [scan_of_array(name or "0", side, np.asarray(pages))]
+        return [scan_of_image(name or "0", side, cast(Any, pages))]
     else:
         items = [(printable(str(p)) if isinstance(p, str | os.PathLike) else str(n), p) for n, p in enumerate(pages)]
     scans = []
@@ -149,6 +149,8 @@ def scans_of(pages: Pages, side: str, threads: int, name: str = "") -> list[Scan
 
 def is_image(pages: Any) -> bool:
     """A numpy or Pillow image, and not a stack or a column of them."""
+    if isinstance(pages, Image.Image):  # asking for its array would decode it
+        return True
     if not hasattr(pages, "__array_interface__") or isinstance(pages, pd.Series):
         return False
     shape = pages.__array_interface__["shape"]

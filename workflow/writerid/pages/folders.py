@@ -10,8 +10,10 @@ from writerid.files import PathLike
 
 READABLE = "png jpg jpeg jpe jfif tif tiff bmp gif pbm pgm ppm pnm webp jp2 j2k jpf jpx heic heif avif pdf"
 # These are or may hold scans too, so they are listed as skipped and not passed over in silence.
-UNREADABLE = "djvu djv jxl psd jb2 pcx tga dng cr2 cr3 nef arw raf orf rw2 doc docx odt zip"
-SCAN_SUFFIXES = frozenset(f"{READABLE} {UNREADABLE}".split())
+UNREADABLE = "djvu djv jxl psd jb2 pcx tga doc docx odt zip"
+RAW = "dng cr2 cr3 nef nrw arw sr2 raf orf rw2 pef srw 3fr iiq erf dcr kdc mef mos"
+RAW_SUFFIXES = frozenset(RAW.split())
+SCAN_SUFFIXES = frozenset(f"{READABLE} {UNREADABLE}".split()) | RAW_SUFFIXES
 SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
 
 WORK_FOLDER = ".writerid"  # marks an output folder
@@ -50,12 +52,14 @@ def walk(folder: str, prefix: str, ancestors: frozenset[str]) -> Iterator[ScanFi
         suffix = name.rpartition(".")[2].lower() if "." in name else ""
         if os.path.isdir(path):  # noqa: PTH112 (a Path for each of 14,000 files costs more than the walk)
             yield from walk(path, f"{prefix}{printable(name)}/", ancestors | {real})
+        elif suffix not in SCAN_SUFFIXES and not (prefix and suffix) and not os.path.exists(path):  # noqa: PTH110
+            yield ScanFile(f"{prefix}{printable(name)}/", path, (), True)  # a dangling link, maybe to a writer's folder
         elif suffix in SCAN_SUFFIXES or not suffix or suffix.isdigit():
             yield ScanFile(prefix + printable(name), path, stamp_of(path), suffix in SCAN_SUFFIXES)
 
 
 def stamp_of(path: PathLike) -> tuple[int, ...]:
-    """Unlike the time of modification, the time of change survives no copying tool, so no edit goes unseen."""
+    """No copying tool keeps the time of change, so no edit goes unseen. Windows gives the time of creation for it."""
     try:
         status = os.stat(path)  # noqa: PTH116
     except OSError:

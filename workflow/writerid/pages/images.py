@@ -1,10 +1,10 @@
 """From a scan's file to upright grey pages. The libraries tell formats apart by content, whatever the file's name."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -12,119 +12,104 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from writerid.arrays import Array
 from writerid.errors import InputError
 from writerid.files import PathLike
+from writerid.pages.folders import RAW_SUFFIXES, stamp_of
+from writerid.pages.grey import MAX_PIXELS, TOO_LARGE, Page, check_size, grey_of, to_8_bits, with_square_pixels
+from writerid.pages.tiff import CAMERA_RAW, RAW_TAGS, Frame, Tag, seek, tiff_pages
 
-MAX_PIXELS = 160_000_000  # an A2 sheet at 600 dpi has 139 million
-TOO_LARGE = f"the image has more than the limit of {MAX_PIXELS // 10**6} megapixels; scan it at a lower resolution"
-
-# Naming the formats keeps out those that Pillow hands to other programs, such as EPS.
-FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "PPM", "WEBP", "JPEG2000", "AVIF")
-# In the other formats, further frames are previews or an animation.
-FORMATS_WITH_PAGES = ("TIFF", "HEIF")
-SUBFILE_TYPE, PHOTOMETRIC = 254, 262  # TIFF tags
-PREVIEW_OR_MASK = 0b101
+# Naming the formats keeps out those that Pillow hands to other programs, such as EPS. It fails on one that it lacks.
+FORMATS = ["PNG", "JPEG", "TIFF", "BMP", "GIF", "PPM", "WEBP", "JPEG2000"]
+FORMATS += ["AVIF"] if find_spec("PIL.AvifImagePlugin") else []
+RESOLUTION_KEYS = ("dpi", "resolution", "aspect", "jfif_density")  # all but the first have no unit
+NEARLY_BLACK = 64  # white in the high byte of 14-bit data
 
 if Image.MAX_IMAGE_PIXELS:  # Pillow's own limit is below an A2 sheet
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
 
 
-@dataclass(frozen=True)
-class Page:
-    grey: Array  # (height, width) uint8
-    dpi: float | None  # as the file claims it, which is often false
-
-
 def read_page(path: PathLike, frame: int = 0) -> Page:
     """Page `frame` of a file, counted from 0. The InputError for a bad file gives the reason without the name."""
-    with opened(path) as source:
-        if isinstance(source, Image.Image):
-            if frame or is_preview(source):
-                source.seek(page_frames(source)[frame])
-            return page_of(source, path)
-        return page_of(source.render(frame, MAX_PIXELS), path)
+    with opened(path) as (source, file):
+        if not isinstance(source, Image.Image):
+            return page_of(source.render(frame))
+        found = page_frames(source, path)[frame]
+        seek(source, found)  # also for the first page: a HEIC file opens at its primary image
+        return page_of(source, file, found.number)
+
+
+def read_image(image: Image.Image) -> Page:
+    """The page of the caller's Pillow image, which stays as it is."""
+    with reasons():
+        file = getattr(image, "fp", None)
+        if file and getattr(image, "tile", None) and image.format in FORMATS:  # not decoded yet: so read its file
+            twin = Image.open(file, formats=FORMATS)
+            twin.seek(image.tell())
+            return page_of(twin, file, image.tell())
+        return page_of(image)
 
 
 def count_pages(path: PathLike) -> int:
-    with opened(path) as source:
-        return len(page_frames(source) if isinstance(source, Image.Image) else source)
+    with opened(path) as (source, _):
+        return len(page_frames(source, path) if isinstance(source, Image.Image) else source)
 
 
-def page_of(image: Image.Image, path: PathLike) -> Page:
-    if image.width * image.height > MAX_PIXELS:
-        raise InputError(TOO_LARGE)
-    dpi = float(image.info.get("dpi", [0])[0])
-    if image.mode == "RGB" and any(";16" in str(tile.args) for tile in getattr(image, "tile", [])):
-        grey = read_deep_colour(path, image.tell())
-    else:
+def page_frames(image: Any, path: PathLike) -> list[Frame]:
+    """In formats other than TIFF and HEIF, further frames are previews or an animation."""
+    if image.format == "TIFF" and (image.is_animated or any(tag in image.tag_v2 for tag in (*RAW_TAGS, Tag.SubIFDs))):
+        return tiff_pages(path, stamp_of(path))
+    return [Frame(number) for number in range(image.n_frames if image.format == "HEIF" else 1)]
+
+
+def page_of(image: Image.Image, file: IO[bytes] | None = None, frame: int = 0) -> Page:
+    """With `file`, the image is newly opened from it, and ours to change."""
+    check_size(*image.size)
+    is_16_bit = any(";16" in str(tile[3]) for tile in getattr(image, "tile", []))
+    if file and image.format == "PNG":  # decoding skips the checksums
+        Image.open(file, formats=["PNG"]).verify()
+    elif file:
         image.draft("L", None)  # a JPEG then skips its colour planes
-        ImageOps.exif_transpose(image, in_place=True)
-        grey = grey_of(image)
-    return Page(grey, dpi if dpi > 1 else None)
+    orientation = image.getexif().get(Tag.Orientation, 1)
+    if file and is_16_bit and image.mode == "RGB":
+        grey = deep_grey(file, frame)
+    else:
+        image.load()  # which turns a TIFF, and removes its tag
+        upright = image if image.getexif().get(Tag.Orientation, 1) == 1 else ImageOps.exif_transpose(image)
+        grey = grey_of(upright)
+        if file and image.mode in ("RGB", "RGBA") and (is_16_bit or image.format in ("PPM", "JPEG2000")):
+            alpha = np.asarray(upright.getchannel("A") if image.mode == "RGBA" else 255, np.uint8)
+            if 0 < min(grey.max(), alpha.max()) <= NEARLY_BLACK:
+                grey = np.rint(255 - (255 - deep_grey(file, frame)) * (alpha / np.float32(alpha.max()))).astype("u1")
+    resolution = next((image.info[key] for key in RESOLUTION_KEYS if key in image.info), (0, 0))
+    across, down = map(float, resolution[::-1] if orientation in (5, 6, 7, 8) else resolution)
+    return with_square_pixels(grey, across, down, across if "dpi" in image.info and across > 1 else None)
 
 
-def read_deep_colour(path: PathLike, frame: int) -> Array:
+def deep_grey(file: IO[bytes], frame: int) -> Array:
     """Of 16-bit colour, Pillow keeps the high bytes, which hold just 4 bits of 12-bit data. OpenCV keeps all."""
     import cv2
 
-    whole, frames = cv2.imdecodemulti(np.fromfile(path, np.uint8), cv2.IMREAD_ANYDEPTH, range=(frame, frame + 1))
+    file.seek(0)
+    content = np.frombuffer(file.read(), np.uint8)
+    whole, frames = cv2.imdecodemulti(content, cv2.IMREAD_ANYDEPTH, range=(frame, frame + 1))
     if not whole:
         raise ValueError("its 16-bit colour data does not decode")
-    return to_8_bits(frames[0])
-
-
-def grey_of(image: Image.Image) -> Array:
-    if image.mode.startswith(("I", "F")):
-        grey = to_8_bits(np.asarray(image))
-        # Pillow honours white-is-zero only up to 8 bits.
-        return 255 - grey if getattr(image, "tag_v2", {}).get(PHOTOMETRIC) == 0 else grey
-    if image.has_transparency_data:
-        layers = image.convert("RGBA")
-        image = Image.new("L", image.size, 255)
-        image.paste(layers.convert("L"), mask=layers.getchannel("A"))
-    elif image.mode == "LAB":
-        image = image.getchannel("L")
-    return np.asarray(image if image.mode == "L" else image.convert("L"))
-
-
-def grey_of_array(image: Array) -> Array:
-    """From grey (height, width), RGB or RGBA; as booleans, integers or floats."""
-    if image.ndim == 3 and image.shape[2] == 1:
-        image = image[..., 0]
-    is_image = image.size and (image.ndim == 2 or (image.ndim == 3 and image.shape[2] <= 4))
-    if not is_image or image.dtype.kind not in "buif" or not np.isfinite(image.max()):
-        raise InputError(f"the array, {image.dtype} of shape {image.shape}, is not a grey, RGB or RGBA image")
-    if image.shape[0] * image.shape[1] > MAX_PIXELS:
-        raise InputError(TOO_LARGE)
-    return grey_of(Image.fromarray(image if image.dtype == np.uint8 else to_8_bits(image)))
-
-
-def to_8_bits(samples: Array) -> Array:
-    """Scale by the bits really in use, since scanners put 10, 12 or 14 of them into a 16-bit file."""
-    white = 2 ** max(round(float(samples.max())), 1).bit_length() - 1
-    scaled = np.multiply(samples, 255 / white, dtype=np.float32)
-    return np.rint(scaled.clip(0, 255, out=scaled), out=scaled).astype(np.uint8)
-
-
-def is_preview(image: Image.Image) -> bool:
-    return bool(getattr(image, "tag_v2", {}).get(SUBFILE_TYPE, 0) & PREVIEW_OR_MASK)
-
-
-def page_frames(image: Image.Image) -> list[int]:
-    frames = []
-    for frame in range(getattr(image, "n_frames", 1) if image.format in FORMATS_WITH_PAGES else 0):
-        image.seek(frame)
-        if not is_preview(image):
-            frames.append(frame)
-    return frames or [0]
+    return frames[0] if frames[0].dtype == np.uint8 else to_8_bits(frames[0])
 
 
 @contextmanager
-def opened(path: PathLike) -> Iterator[Any]:
-    """A Pillow image or a PDF. Whatever a decoder raises inside the block becomes an InputError."""
-    try:
+def opened(path: PathLike) -> Iterator[tuple[Any, IO[bytes]]]:
+    """A Pillow image or a PDF, and its file."""
+    with reasons():
         if Path(path).is_fifo():  # opening it would wait for ever
             raise InputError("it is a pipe, not a file")
-        with Path(path).open("rb") as file, open_by_content(file) as source:
-            yield source
+        with Path(path).open("rb") as file, open_by_content(file, Path(path).suffix[1:].lower()) as source:
+            yield source, file
+
+
+@contextmanager
+def reasons() -> Iterator[None]:
+    """Whatever a decoder raises inside the block becomes an InputError."""
+    try:
+        yield
     except (InputError, MemoryError, ImportError):
         raise
     except Image.DecompressionBombError as error:
@@ -135,19 +120,20 @@ def opened(path: PathLike) -> Iterator[Any]:
         raise InputError(f"the file is damaged or cut short ({str(error).strip()})") from error
 
 
-def open_by_content(file: BinaryIO) -> Any:
+def open_by_content(file: IO[bytes], suffix: str) -> Any:
     if not file.read(1):
         raise InputError("the file is empty")
-    try:
-        return Image.open(file, formats=FORMATS)
-    except UnidentifiedImageError:
-        # These two libraries are slow to import, and most collections need neither.
-        import pillow_heif
+    with suppress(UnidentifiedImageError):
+        image = Image.open(file, formats=FORMATS)
+        if image.format != "TIFF" or suffix not in RAW_SUFFIXES:  # what opens of a raw file is its preview
+            return image
+    if suffix in RAW_SUFFIXES:
+        raise InputError(CAMERA_RAW)
+    # These two libraries are slow to import, and most collections need neither.
+    import pi_heif
 
-        from writerid.pages.pdf import open_pdf
+    from writerid.pages.pdf import open_pdf
 
     file.seek(0)
-    if pillow_heif.is_supported(file):
-        pillow_heif.register_heif_opener()
-        return Image.open(file, formats=["HEIF"])
-    return open_pdf(file)
+    # Registering the plugin would replace the one that the caller's program may use.
+    return pi_heif.HeifImageFile(file) if pi_heif.is_supported(file) else open_pdf(file)

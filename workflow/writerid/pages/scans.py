@@ -12,12 +12,14 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from writerid.arrays import Array, load_arrays, save_arrays
 from writerid.errors import InputError
 from writerid.files import PathLike
 from writerid.pages.folders import ScanFile, list_files, stamp_of
-from writerid.pages.images import count_pages, grey_of_array, read_page
+from writerid.pages.grey import Page, grey_of_array
+from writerid.pages.images import count_pages, read_image, read_page
 from writerid.pages.sheets import Label, comparable
 from writerid.parallel import thread_map
 
@@ -35,19 +37,15 @@ class Scan:
     frame: int = 0
     sha256: str = ""
     problem: str = ""  # why it cannot be used, if that is known without decoding it
-    whole: Callable[[], Array] | None = None
+    whole: Callable[[], Page | Array] | None = None
     label: Label = field(default_factory=lambda: Label(""))
 
     def read(self) -> Array:
         """The grey page, or its region."""
         assert self.whole, self.problem
-        grey = self.whole()
-        if self.label.region is None:
-            return grey
-        x, y, width, height = self.label.region
-        if x >= grey.shape[1] or y >= grey.shape[0]:
-            raise InputError(f"its region lies outside the page, which has {grey.shape[1]} x {grey.shape[0]} pixels")
-        return np.ascontiguousarray(grey[y : y + height, x : x + width])
+        whole = self.whole()
+        page = whole if isinstance(whole, Page) else Page(whole, None)
+        return page.crop(*self.label.region) if self.label.region else page.grey
 
 
 class Checksums:
@@ -66,7 +64,7 @@ class Checksums:
 
     def compute(self, file: ScanFile) -> tuple[str, int] | InputError:
         try:
-            settled = bool(file.stamp) and time.time_ns() - file.stamp[-1] > SETTLED_NS
+            settled = bool(file.stamp) and time.time_ns() - max(file.stamp[1:]) > SETTLED_NS
             pages = count_pages(file.path)
             with Path(file.path).open("rb") as content:
                 sha256 = hashlib.file_digest(content, "sha256").hexdigest()
@@ -104,17 +102,23 @@ def scans_in(root: PathLike, side: str, checksums: Checksums, threads: int) -> l
     return scans
 
 
-def read_unchanged(file: ScanFile, frame: int) -> Array:
+def read_unchanged(file: ScanFile, frame: int) -> Page:
     """Otherwise one content could be stored under the checksum of another."""
-    grey = read_page(file.path, frame).grey
+    page = read_page(file.path, frame)
     if stamp_of(file.path) != file.stamp:
         raise InputError("the file changed during the run; run again")
-    return grey
+    return page
 
 
-def scan_of_array(name: str, side: str, image: Array) -> Scan:
-    digest = hashlib.sha256(f"{image.shape} {image.dtype}".encode() + image.tobytes())
-    return Scan(name, side, sha256=digest.hexdigest(), whole=partial(grey_of_array, image))
+def scan_of_image(name: str, side: str, image: Array | Image.Image) -> Scan:
+    """A Pillow image is read at once, since its owner may close it or move to its next frame."""
+    try:
+        whole = read_image(image) if isinstance(image, Image.Image) else np.asarray(image)
+    except InputError as error:
+        return Scan(name, side, problem=str(error))
+    pixels = whole.grey if isinstance(whole, Page) else whole
+    digest = hashlib.sha256(f"{pixels.shape} {pixels.dtype}".encode() + pixels.tobytes()).hexdigest()
+    return Scan(name, side, sha256=digest, whole=lambda: whole if isinstance(whole, Page) else grey_of_array(whole))
 
 
 def with_labels(scans: Sequence[Scan], labels: Sequence[Label], base: Path) -> list[Scan]:
@@ -124,7 +128,7 @@ def with_labels(scans: Sequence[Scan], labels: Sequence[Label], base: Path) -> l
     for number, scan in enumerate(scans):
         name, file = comparable(scan.name), comparable(posixpath.basename(scan.name))
         part = name[name.rindex("#") :] if name.endswith(f"#{scan.frame + 1}") else ""
-        spellings = [name, posixpath.normpath(comparable(scan.path)) + part, file]
+        spellings = [name, posixpath.normpath(comparable(Path(scan.path).as_posix())) + part, file]
         for level, spelling in enumerate(spellings):
             index = indexes[2 * level + (scan.side == "questioned")]
             whole_file = spelling.removesuffix(part)
@@ -134,7 +138,7 @@ def with_labels(scans: Sequence[Scan], labels: Sequence[Label], base: Path) -> l
 
     def named_by(label: Label) -> list[int]:
         page = posixpath.normpath(comparable(label.page).replace("\\", "/"))
-        keys = [page, posixpath.normpath(posixpath.join(comparable(str(base)), page)), page]
+        keys = [page, posixpath.normpath(comparable(Path(base, page).as_posix())), page]
         found = next((index[keys[level // 2]] for level, index in enumerate(indexes) if keys[level // 2] in index), [])
         if len({(scans[number].path or number) for number in found}) > 1:
             first, second = (scans[number].path or scans[number].name for number in (found[0], found[-1]))
