@@ -109,3 +109,8 @@ def test_damaged_data_is_never_padded(tmp_path, kind):
     for damaged in (data[: len(data) // 2], data[len(data) // 2 :]):
         with pytest.raises(InputError, match="damaged or cut short"):
             read(tmp_path, drawn(0), [image(GREY, entries, damaged)])
+
+
+def test_a_skewed_scan_is_not_stretched(tmp_path):
+    matrix = f"{0.996 * WIDTH} {0.087 * WIDTH} {-0.087 * HEIGHT} {0.996 * HEIGHT} 0 0"
+    assert read(tmp_path, drawn(0, matrix), [image(GREY)]).scanned_shape is None

@@ -66,9 +66,11 @@ def placed_images(page: pdfium.PdfPage) -> Iterator[Placed]:
             matrix = matrix.multiply(form.get_matrix())
         matrix = matrix.rotate(page.get_rotation())
         left, bottom, right, top = matrix.on_rect(0, 0, 1, 1)
-        columns, rows = image.get_px_size()[:: -1 if abs(matrix.b) > abs(matrix.a) else 1]
-        if area := (right - left) * (top - bottom):
-            across, down = columns / math.hypot(matrix.a, matrix.c), rows / math.hypot(matrix.b, matrix.d)
+        columns, rows = image.get_px_size()
+        if matrix.a * matrix.d != matrix.b * matrix.c:  # or it is drawn with no area
+            area = (right - left) * (top - bottom)
+            scales = columns / math.hypot(matrix.a, matrix.b), rows / math.hypot(matrix.c, matrix.d)
+            across, down = scales[::-1] if abs(matrix.b) > abs(matrix.a) else scales  # if it lies on its side
             yield Placed(image, area / math.prod(page.get_size()), (columns * rows / area) ** 0.5, across, down)
 
 
