@@ -2,14 +2,25 @@
 
 import re
 import sys
+import time
+from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT / "workflow"))
 
+from writerid import hooks
+from writerid.code_hashes import library
 from writerid.config.base import NAME_PATTERN
 from writerid.config.settings import Settings
-from writerid.provenance import code_hash
+from writerid.datasets import sources
+from writerid.errors import plain_errors
+from writerid.experiments.beyond.wiring import BeyondWiring
+from writerid.experiments.paper.contents import Contents
+from writerid.experiments.paper.wiring import MAX_THREADS, StageWiring
+from writerid.experiments.paths import files_of, listing_file, scores_file
+from writerid.experiments.plan import Plan
+from writerid.files import locked
 
 
 configfile: ROOT / "config/config.yaml"
@@ -22,12 +33,17 @@ configfile: ROOT / "config/casework.yaml"
 report: "workflow/report/workflow.rst"
 
 
-include: "workflow/rules/run_helpers.smk"
-
+STARTED, CALLER = time.time(), hooks.caller(workflow.rundir)
+hooks.name_python_plainly()
 
 with plain_errors():
     settings = Settings.checked(config)
-    LOCK = lock_directory() if workflow.is_main_process and not workflow.dryrun else None
+    data = sources.DataSources(settings, CALLER)
+    # Under --sdm conda, the jobs have cyvlfeat even if this process doesn't.
+    plan = Plan(settings, data.folder, bool(find_spec("cyvlfeat") or workflow.deployment_settings.deployment_method))
+    stages, beyond = StageWiring(plan), BeyondWiring(plan, data.folder)
+    contents = Contents(stages)
+    LOCK = locked(Path(".snakemake/writerid.lock")) if workflow.is_main_process and not workflow.dryrun else None
 
 ENVIRONMENT = str(ROOT / "envs/environment.yaml")
 
@@ -35,20 +51,28 @@ ENVIRONMENT = str(ROOT / "envs/environment.yaml")
 wildcard_constraints:
     dataset=NAME_PATTERN,
     train=NAME_PATTERN,
-    method=NAME_PATTERN,
+    method="|".join(map(re.escape, plan.methods)),
+    table="|".join(map(re.escape, settings.tables)),
+    background="|".join(map(re.escape, plan.backgrounds)),
     sampling=NAME_PATTERN,
     batch=NAME_PATTERN,
+    command=NAME_PATTERN,
+    archive=NAME_PATTERN,
+    target="demo|headline|reproduce",
+    seed=r"\d+",
+    chunk=r"\d+",
+    share=r"\d+",
 
 
+include: "workflow/rules/job.smk"
 include: "workflow/rules/data.smk"
-include: "workflow/rules/paper_helpers.smk"
 include: "workflow/rules/features.smk"
 include: "workflow/rules/background.smk"
 include: "workflow/rules/encoding.smk"
 include: "workflow/rules/scoring.smk"
 include: "workflow/rules/evaluation.smk"
-include: "workflow/rules/report_helpers.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/model.smk"
 include: "workflow/rules/beyond.smk"
 include: "workflow/rules/casework.smk"
 
@@ -81,12 +105,12 @@ rule publish:
 
 
 onstart:
-    note_rule_graph()
+    hooks.note_rule_graph(workflow.dag)
 
 
 onsuccess:
-    print_summaries()
+    hooks.print_summaries(workflow.dag)
 
 
 onerror:
-    print_errors()
+    hooks.print_errors(STARTED)

@@ -12,9 +12,8 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from measuring import measure
-from writerid.scoring.adaptation import adapt
-from writerid.scoring.grouping import ADAPTED, group
-from writerid.scoring.ranking import nearest
+from writerid.collection.adapting import adapt, group_adapted
+from writerid.collection.ranking import nearest
 
 DIMENSIONS = 5120
 TOP = 10
@@ -51,7 +50,7 @@ def run(pages: int, threads: int) -> dict[str, float]:
     start = time.perf_counter()
     vectors = adapt(plain, threads)
     neighbours = nearest(vectors, TOP, threads=threads)
-    groups = group(vectors, threads, neighbours, ADAPTED)
+    groups = group_adapted(plain, vectors, threads, neighbours=neighbours)
     seconds = time.perf_counter() - start
 
     queries = np.linspace(0, pages - 1, CHECKED_QUERIES).astype(int)

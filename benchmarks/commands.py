@@ -10,7 +10,7 @@ import numpy as np
 from measuring import Cost, measure
 from paper_path import Figures, gigabytes_in
 from writerid.datasets.synthetic import draw_page
-from writerid.hand.model import Model
+from writerid.methods.model_file import load_method
 from writerid.pages.images import read_page
 from writerid.parallel import thread_map
 
@@ -45,11 +45,11 @@ def large_scan(path: Path) -> Path:
 def encoding_seconds(paths: list[Path]) -> float:
     """For each page, on one core."""
     cv2.setNumThreads(1)
-    model = Model.load()
-    model.encode(model.find_ink(draw_page(1, 1)))
+    method = load_method()
+    method.encode(draw_page(1, 1))
     start = time.perf_counter()
     for path in paths:
-        model.encode(model.find_ink(read_page(path).grey))
+        method.encode(read_page(path).grey)
     return (time.perf_counter() - start) / len(paths)
 
 

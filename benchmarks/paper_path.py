@@ -3,18 +3,17 @@
 import shlex
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import yaml
 
 from measuring import Cost, measure
-from writerid.background.model import Background
 from writerid.config.experiments import Sampling
 from writerid.datasets.listing import read_listing
-from writerid.encoding.chunks import chunk_statistics
-from writerid.features.descriptors import Extractor
-from writerid.report.charts import benchmark_seconds
+from writerid.experiments.paper.charts import benchmark_seconds
+from writerid.experiments.paper.statistics import store_statistics
 
 ROOT = Path(__file__).parents[1]
 Figures = Iterator[tuple[str, object]]
@@ -53,11 +52,10 @@ def headline(data: Path, scratch: Path, baseline: str | None) -> Figures:
 
 
 def page_milliseconds(results: Path, threads: int) -> float:
-    pages = read_listing(results / "pages/icdar2013.csv")
-    contour = yaml.safe_load((ROOT / "config/config.yaml").read_text())["samplings"]["contour"]
-    extractor = Extractor(**Sampling(**contour).model_dump(), backend="kernel")
-    backgrounds = {"paper": Background.load(next((results / "backgrounds").rglob("*.npz")))}
-    chunk_statistics(pages[:4], 0, 1, extractor, backgrounds, threads)
+    listing, backgrounds = str(results / "pages/icdar2013.csv"), [str(next((results / "backgrounds").rglob("*.npz")))]
+    contour = Sampling(**yaml.safe_load((ROOT / "config/config.yaml").read_text())["samplings"]["contour"]).model_dump()
+    first_chunk = partial(store_statistics, listing, backgrounds, str(results / "timed.npz"), contour, "0")
+    first_chunk(250, threads)
     start = time.perf_counter()
-    chunk_statistics(pages, 0, 1, extractor, backgrounds, threads)
-    return 1000 * (time.perf_counter() - start) / len(pages)
+    first_chunk(1, threads)
+    return 1000 * (time.perf_counter() - start) / len(read_listing(listing))

@@ -34,11 +34,13 @@ dependencies:
       - gitdb==4.0.12
       - gitpython==3.2.1
       - greenlet==3.5.6
+      - grimp==3.21
       - hatchling==1.33.0
       - humanfriendly==10.1
       - hypothesis==6.179.0
       - idna==3.22
       - immutables==0.21
+      - import-linter==2.18
       - iniconfig==2.3.1
       - jinja2==3.1.6
       - joblib==1.6.0
@@ -48,11 +50,14 @@ dependencies:
       - kiwisolver==1.5.1
       - librt==0.17.0
       - llvmlite==0.50.0
+      - markdown-it-py==4.4.0
       - markupsafe==3.0.4
       - matplotlib==3.11.2
+      - mdurl==0.1.2
       - mypy==2.5.0
       - mypy-extensions==1.2.0
       - narwhals==2.31.0
+      - natsort==8.4.0
       - nbformat==5.11.1
       - numba==0.68.1
       - numpy==2.5.5
@@ -61,6 +66,7 @@ dependencies:
       - packaging==25.0
       - pandas==3.1.2
       - pathspec==1.1.1
+      - pi-heif==1.4.0
       - pillow==13.1.0
       - pillow-heif==1.9.0
       - platformdirs==4.16.0
@@ -82,6 +88,7 @@ dependencies:
       - pyyaml==6.0.5
       - referencing==0.37.0
       - requests==2.34.2
+      - rich==15.0.0
       - rpds-py==2026.12.2
       - ruff==0.17.8
       - scikit-learn==1.10.0

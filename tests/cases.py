@@ -1,6 +1,7 @@
 """Folders of synthetic scans, and two ways to run a command on them: as a user does, or in this process."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -8,14 +9,16 @@ from pathlib import Path
 import yaml
 from PIL import Image
 
-from writerid.casework import jobs
-from writerid.casework.request import Request
+from writerid.commands import command_named
 from writerid.config.casework import Casework
 from writerid.datasets.synthetic import draw_page
 
 ROOT = Path(__file__).parents[1]
 WRITERID = [sys.executable, "-m", "writerid"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "workflow")}
+
+# Root may write anywhere only as long as it has these capabilities.
+OBEYING_PERMISSIONS = [shutil.which("setpriv"), "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0)
 
 
 def page(writer, number, lines=6):
@@ -43,12 +46,12 @@ def writerid(*arguments, before=(), **options):
 
 
 def answer(command, **settings):
-    """The rule's work without Snakemake, which takes most of a small run's time."""
+    """The command's work in this process, which saves its start."""
     defaults = yaml.safe_load((ROOT / "config/casework.yaml").read_bytes())["casework"]
     settings = {name: str(value) if isinstance(value, Path) else value for name, value in settings.items()}
-    request = Request(command, Casework(**defaults | settings))
-    jobs.answer(request, request.due_receipt(), threads=1)
-    return request.out
+    options = Casework(**defaults | settings)
+    command_named(command).write_results(options)
+    return options.out_of(command)
 
 
 def tables(out):

@@ -4,7 +4,9 @@ import io
 import re
 import shutil
 from dataclasses import replace
+from datetime import date
 
+import cv2
 import numpy as np
 import pypdfium2
 import pytest
@@ -12,14 +14,18 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import cases
+from writerid import __version__
 from writerid.casework import wording
-from writerid.casework.intake import Intake
-from writerid.casework.results import SearchResult, Suspect, TrainResult
+from writerid.collection.intake import Intake
+from writerid.collection.review import Suspect
+from writerid.collection.store import Store
+from writerid.commands.search import SearchResult
+from writerid.commands.train import TrainResult
 from writerid.errors import InputError
-from writerid.hand.model import Model
 from writerid.ink.alterations import skew
+from writerid.methods.default.method import DefaultMethod
+from writerid.methods.model_file import load_method
 from writerid.pages.scans import scan_of_image
-from writerid.report.casework import write_report
 
 MARKUP = "<img src=x onerror=alert(1)>{{7}}.png"
 WRITER = "</script><b>x</b>"
@@ -63,9 +69,9 @@ def searched(scans, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def encoded(tmp_path_factory):
-    model = Model.load()
+    model = load_method()
     scans = [scan_of_image(f"{n}.png", "", cases.page(n // 2, n % 2, lines=3)) for n in range(5)]
-    return model, Intake(model, 1, tmp_path_factory.mktemp("store")).encode(scans)
+    return model, Intake(model, 1, Store.open(tmp_path_factory.mktemp("store"), model)).encode(scans)
 
 
 def search_result(model, pages):
@@ -97,7 +103,7 @@ def test_names_stay_text_and_a_doubtful_label_leads_to_its_comparison(page, enco
     model, (first, *others) = encoded
     awkward = replace(first, name=MARKUP, writer=WRITER, columns={"shelfmark": WRITER})
     result = replace(search_result(model, [awkward, *others]), suspects=[Suspect(0, WRITER, 4)])
-    write_report(result, tmp_path, 1)
+    result.write_report(tmp_path, 1)
     show(page, tmp_path, "labels")
     page.locator("#suspects tr", has_text=MARKUP).get_by_text("Compare").click()
     expect(page.locator(".pane h3 bdi")).to_have_text([MARKUP, "4.png"])
@@ -123,7 +129,9 @@ def test_the_record_has_skipped_pages_duplicates_checksums_and_the_model(page, s
     expect(page.locator("#duplicates td")).to_have_text(["z copy.png", "w3/0.png"])
     checksum = hashlib.sha256((scans / "w2/1.png").read_bytes()).hexdigest()
     expect(page.locator("#inputs tr", has_text="w2/1.png").get_by_text(checksum)).to_be_visible()
-    expect(page.locator("#model")).to_contain_text(Model.load().version)
+    expect(page.locator("#model")).to_contain_text(load_method().version)
+    for text in f"writerid {__version__}", f"OpenCV {cv2.__version__}", "Pillow", f"{date.today():%Y}-":
+        expect(page.locator("#model")).to_contain_text(text)
 
 
 def test_identify_shows_each_verdict_with_its_writers_in_order(page, tmp_path):
@@ -177,7 +185,7 @@ def test_letters_are_shown_at_one_size_whatever_the_resolution(page, tmp_path):
 def test_a_ratio_is_placed_among_the_calibration_pairs(page, tmp_path):
     a, b = (cases.save(tmp_path / f"{n}.png", cases.page(2, n)) for n in (0, 1))
     show(page, cases.answer("verify", a=a, b=b, out=tmp_path / "out"))
-    calibration = Model.load().calibration
+    calibration = load_method().calibration
     page.evaluate("byId('ratio').replaceChildren(ratioScale(1))")
     reached = re.search(r"about (\d+)% of the pairs by one writer", page.locator("#ratio").inner_text())
     assert int(reached[1]) == pytest.approx(100 * (calibration.same >= 1).mean(), abs=1.5)
@@ -202,7 +210,7 @@ def test_verify_prints_as_a_case_record_and_marks_no_ratio_for_one_scan_twice(me
 
 def test_3000_pages_open_with_a_screenful_of_elements(page, encoded, tmp_path):
     model, few = encoded
-    write_report(search_result(model, [replace(few[n % 5], name=f"scan {n}.png") for n in range(3000)]), tmp_path, 1)
+    search_result(model, [replace(few[n % 5], name=f"scan {n}.png") for n in range(3000)]).write_report(tmp_path, 1)
     show(page, tmp_path)
     assert 0 < page.locator("image").count() < 100
     page.get_by_text("Pages and their matches").click()
@@ -213,13 +221,13 @@ def test_3000_pages_open_with_a_screenful_of_elements(page, encoded, tmp_path):
 
 @pytest.mark.parametrize("address", ["", "pages", "pages/7/x", "nonsense"])
 def test_a_single_page_has_a_report(address, page, encoded, tmp_path):
-    write_report(search_result(encoded[0], encoded[1][:1]), tmp_path, 1)
+    search_result(encoded[0], encoded[1][:1]).write_report(tmp_path, 1)
     show(page, tmp_path, address)
     expect(page.locator("section:visible").get_by_text("0.png").first).to_be_visible()
 
 
 def test_a_training_run_lists_its_pages(page, encoded, tmp_path):
-    write_report(TrainResult(*encoded, []), tmp_path, 1)
+    TrainResult(*encoded, []).write_report(tmp_path, 1)
     show(page, tmp_path)
     expect(page.locator("#inputs bdi")).to_have_text([each.name for each in encoded[1]])
 
@@ -227,10 +235,10 @@ def test_a_training_run_lists_its_pages(page, encoded, tmp_path):
 def test_a_rerun_examines_only_what_is_new_and_gives_a_fresh_run_s_files(encoded, tmp_path, monkeypatch):
     model, pages = encoded
     again, fresh = tmp_path / "again", tmp_path / "fresh"
-    write_report(search_result(model, pages[:4]), again, 1)
-    write_report(search_result(model, pages[1:4]), fresh, 1)
-    monkeypatch.setattr(Model, "contributions", lambda *_: pytest.fail("the places were known"))
-    write_report(search_result(model, pages[1:4]), again, 1)
+    search_result(model, pages[:4]).write_report(again, 1)
+    search_result(model, pages[1:4]).write_report(fresh, 1)
+    monkeypatch.setattr(DefaultMethod, "contributions", lambda *_: pytest.fail("the places were known"))
+    search_result(model, pages[1:4]).write_report(again, 1)
     assert {path.name for path in again.rglob("*")} == {path.name for path in fresh.rglob("*")}
     assert (again / "report.html").read_bytes() == (fresh / "report.html").read_bytes()
 
@@ -242,6 +250,7 @@ def test_damaged_places_and_pictures_are_made_again(tmp_path):
     (out / "report_files/places.json").write_text('{"cut')
     ink = next(out.glob("report_files/*.png"))
     ink.write_bytes(bytes(len(files[ink])))
+    (out / "verify.csv").unlink()  # or there would be nothing to do
     with pytest.raises(InputError, match="damaged. Run again"):
         cases.answer("verify", a=a, b=b, out=out)
     cases.answer("verify", a=a, b=b, out=out)

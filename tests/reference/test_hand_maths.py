@@ -8,14 +8,15 @@ from scipy.special import log_expit
 
 from writerid.config.beyond import WhiteningSettings
 from writerid.datasets.synthetic import draw_page
-from writerid.evaluation.evidence import cllr, evidence_metrics, least_cllr, observed_ratios
-from writerid.evaluation.retrieval import retrieve
-from writerid.hand.calibration import logistic_regression
-from writerid.hand.model import Model
-from writerid.hand.sample import scores
-from writerid.hand.streams import View, supervectors
-from writerid.hand.whitening import Whitening, fit_whitening
 from writerid.ink.otsu import binarise
+from writerid.methods.contours import Contours, point_shares
+from writerid.methods.default.streams import stream_descriptors, supervectors
+from writerid.methods.default.whitening import Whitening, fit_whitening
+from writerid.methods.model_file import load_method
+from writerid.methods.sample import dot_scores
+from writerid.methods.trials import RIDGE, Trials, fit_calibration
+from writerid.metrics.evidence import cllr, evidence_metrics, least_cllr, observed_ratios
+from writerid.metrics.retrieval import retrieve
 from writerid.scoring.rerank import rerank
 
 
@@ -36,32 +37,34 @@ def test_the_whitening_is_the_inverse_root_of_its_covariance_and_has_its_transpo
 
 
 def test_the_points_shares_add_up_to_the_product_with_the_supervector():
-    stream, view = Model.load().streams[0], View.of(binarise(draw_page(0, 1)))
+    stream, view = load_method().streams[0], Contours.of(binarise(draw_page(0, 1)), 40_000)
     directions = np.random.default_rng(0).normal(size=(3, *stream.background.ubm.means.shape))
-    expected = (directions * supervectors(stream.tally(view))).sum(axis=(1, 2))
-    np.testing.assert_allclose(stream.shares(view, directions).sum(axis=1), expected, atol=0.02)
+    expected = (directions * supervectors(stream.statistics(view))).sum(axis=(1, 2))
+    shares = point_shares(stream.background, stream_descriptors(view, stream.bin_size), directions)
+    np.testing.assert_allclose(shares.sum(axis=1), expected, atol=0.02)
 
 
 def test_the_correction_gives_one_hand_the_same_score_for_any_amount_of_writing():
-    embedding, random = Model.load().embedding, np.random.default_rng(0)
+    embedding, random = load_method().embedding, np.random.default_rng(0)
     components, dimensions = embedding.whitening.mean.shape
     hand = random.normal(size=(components, dimensions))
     for noise in 1, 2.5:
         sums = 30 * (hand + noise * random.normal(size=(20, 2, components, dimensions)))
         samples = embedding.samples(np.pad(sums, [(0, 0)] * 3 + [(0, 1)], constant_values=50), np.full(20, 200))
-        assert scores(samples[:10], samples[10:]).mean() == pytest.approx(1, abs=0.06)
+        assert dot_scores(samples[:10], samples[10:]).mean() == pytest.approx(1, abs=0.06)
     assert samples[0].noise > 1  # so the plain cosine is below a half
 
 
-def test_logistic_regression_finds_the_minimum():
+def test_the_calibration_minimises_the_ridged_cost_with_both_kinds_of_pair_weighted_equally():
     random = np.random.default_rng(0)
-    x, weights = random.normal(size=(300, 3)), random.random(300)
-    truth = x @ [2, -1, 0] + random.logistic(size=300) > 0
+    x = random.normal(size=(300, 4))
+    same = x @ [2, -1, 0, 0.5] + random.logistic(size=300) > 1
 
     def cost(b):
-        return -np.average(log_expit(np.where(truth, 1, -1) * (x @ b)), weights=weights) + 0.005 * b @ b
+        return -(log_expit(x[same] @ b).mean() + log_expit(-x[~same] @ b).mean()) / 2 + RIDGE / same.sum() * b @ b / 2
 
-    np.testing.assert_allclose(logistic_regression(x, truth, weights, 0.01), minimize(cost, np.zeros(3)).x, atol=1e-3)
+    fitted = fit_calibration([Trials(x, same, 3.0)], [], 100).coefficients.ravel()
+    np.testing.assert_allclose(fitted * np.log(10), minimize(cost, np.zeros(4)).x, atol=1e-3)
 
 
 def test_cllr_by_hand():

@@ -8,12 +8,15 @@ from PIL import Image, ImageDraw, ImageFont
 
 from cases import answer, draw_folder, page, save, tables
 from writerid.casework import wording
-from writerid.casework.review import Review, review, suspects
+from writerid.collection.review import Review, review, suspects
+from writerid.commands import identify
 from writerid.errors import InputError
-from writerid.evaluation.retrieval import retrieve
 from writerid.files import read_csv
-from writerid.hand.model import Model
 from writerid.ink import alterations
+from writerid.methods.default.method import DefaultMethod
+from writerid.methods.model_file import load_method
+from writerid.methods.verdict import Findings, Verdict
+from writerid.metrics.retrieval import retrieve
 
 WRITERS = [1, 2, 3, 4]
 
@@ -31,8 +34,8 @@ def scans(drawn, tmp_path):
 @pytest.fixture
 def encodings(monkeypatch):
     """One entry for each page that gets encoded."""
-    calls, find_ink = [], Model.find_ink
-    monkeypatch.setattr(Model, "find_ink", lambda self, grey: calls.append(grey.shape) or find_ink(self, grey))
+    calls, find_ink = [], DefaultMethod.find_ink
+    monkeypatch.setattr(DefaultMethod, "find_ink", lambda self, grey: calls.append(grey.shape) or find_ink(self, grey))
     return calls
 
 
@@ -278,10 +281,8 @@ def test_a_single_known_writer_from_a_sheet(drawn, tmp_path):
 
 
 def test_a_writer_with_no_usable_page_is_never_excluded(monkeypatch, tmp_path):
-    from writerid.hand import verdict
-
-    none = verdict.Identification(["w1"], np.zeros((1, 1)), np.full((1, 1), -3.0), [verdict.Verdict("none", "", "")])
-    monkeypatch.setattr(verdict, "identify", lambda *arguments: none)
+    none = Findings(["w1"], np.zeros((1, 1)), np.full((1, 1), -3.0), [Verdict("none", "", "")])
+    monkeypatch.setattr(identify, "judge", lambda *arguments: none)
     known = draw_folder(tmp_path / "known", [1, 2], 1)
     (known / "w2/0.png").write_bytes(b"")
     out = answer("identify", questioned=save(tmp_path / "q.png", page(2, 1)), known=known, out=tmp_path / "out")
@@ -299,7 +300,9 @@ def test_verify_two_folders_states_its_terms(drawn, tmp_path):
         float(same["score"]) > float(other["score"]) and same["verdict"] != "different" and other["verdict"] != "same"
     )
     lines = (out / "summary.txt").read_text(encoding="utf-8")
-    assert all(words in lines for words in [*wording.HYPOTHESES, wording.NOT_VALIDATED, Model.load().population])
+    assert all(
+        words in lines for words in [*wording.HYPOTHESES, wording.NOT_VALIDATED, load_method().origin.population]
+    )
 
 
 @pytest.mark.parametrize(
@@ -318,8 +321,8 @@ def test_a_trained_model_serves_both_methods(drawn, tmp_path):
     pages = draw_folder(tmp_path / "train", range(100, 112), 2, lines=3)
     (pages / "empty.png").touch()
     model = answer("train", pages=pages, writers_from_folders=True, population="clerks", out=tmp_path / "model")
-    assert Model.load(model / "model.npz", "paper").has_negatives
-    assert "clerks" in Model.load(model / "model.npz").population
+    assert not load_method(model / "model.npz", "paper").is_linear
+    assert "clerks" in load_method(model / "model.npz").origin.population
     scores = set()
     for settings in ({}, {"method": "paper"}, {"model": model}, {"model": model, "method": "paper"}):
         out = answer("search", pages=drawn, out=tmp_path / "out", writers_from_folders=True, **settings)
@@ -332,7 +335,9 @@ def test_a_trained_model_serves_both_methods(drawn, tmp_path):
 def test_a_damaged_store_changes_no_result(drawn, tmp_path, damage):
     expected = tables(answer("search", pages=drawn / "w1", out=tmp_path))
     store = tmp_path / ".writerid/store"
-    for pattern in ("**/packs/*.npz", "*.npz", "**/*.png"):
+    for pattern in ("**/packs/*.npz", "**/checksums*", "**/label.json", "**/*.png"):
+        (tmp_path / "matches.csv").unlink()  # or there would be nothing to do
+        assert any(store.glob(pattern))
         for path in store.glob(pattern):
             content, half = path.read_bytes(), path.stat().st_size // 2
             flipped = content[:half] + bytes([content[half] ^ 1]) + content[half + 1 :]
@@ -353,9 +358,11 @@ def test_a_picture_that_is_damaged_inside_is_made_again(drawn, tmp_path):
 
 
 def test_a_page_that_vanishes_mid_run_is_listed(scans, tmp_path, monkeypatch):
-    find_ink = Model.find_ink
+    find_ink = DefaultMethod.find_ink
     monkeypatch.setattr(
-        Model, "find_ink", lambda self, grey: (scans / "w4/2.png").unlink(missing_ok=True) or find_ink(self, grey)
+        DefaultMethod,
+        "find_ink",
+        lambda self, grey: (scans / "w4/2.png").unlink(missing_ok=True) or find_ink(self, grey),
     )
     out = answer("search", pages=scans, out=tmp_path / "out")
     assert "No such file" in by_page(out / "pages.csv")["w4/2.png"]["reason"]

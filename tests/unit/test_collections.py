@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from writerid.scoring import ranking
-from writerid.scoring.adaptation import adapt, group_supervectors
-from writerid.scoring.grouping import ADAPTED, PLAIN, group, group_means
-from writerid.scoring.ranking import nearest
+from writerid.collection import ranking
+from writerid.collection.adapting import adapt, group_adapted
+from writerid.collection.grouping import STRICT, group, group_means
+from writerid.collection.ranking import nearest
+from writerid.methods.sample import at_unit_signal
 
 DIMENSIONS = 1024
 COLLECTIONS = {
@@ -35,7 +36,7 @@ def draw(sizes, script=0.0, drift=0.1, noise=0.6):
 
 def adapt_and_group(vectors):
     adapted = adapt(vectors)
-    return group(adapted, linking=PLAIN if adapted is vectors else ADAPTED)
+    return group_adapted(vectors, adapted)
 
 
 def top_1(vectors, writers):
@@ -124,4 +125,5 @@ def test_adaptation_plays_down_a_trait_that_many_writers_share():
 def test_the_paper_s_supervectors_are_grouped_whatever_their_length():
     vectors, writers = draw(COLLECTIONS["many writers"], script=0.3, drift=0.05, noise=0.1)
     lengths = np.random.default_rng(1).uniform(0.1, 0.3, len(vectors)).astype(np.float32)
-    assert adjusted_rand_score(writers, group_supervectors(vectors * lengths[:, None], 0.1 * lengths**2)) > 0.98
+    hands = at_unit_signal(vectors * lengths[:, None], 0.1 * lengths**2)
+    assert adjusted_rand_score(writers, group_adapted(hands, adapt(hands, 1, STRICT), 1, STRICT)) > 0.98

@@ -67,7 +67,7 @@ def test_a_missing_benchmark_page_is_traced_to_its_writer(tmp_path):
 def test_a_broken_page_is_an_error_that_names_it(tmp_path):
     write_files(tmp_path, {"a_1.png": PNG[:2000]})
     with pytest.raises(InputError, match="a_1.png.*cut short.*No page of a data set is skipped"):
-        listed(tmp_path, pattern=r"(?P<writer>\w)_\d\.png")[0].read()
+        listed(tmp_path, pattern=r"(?P<writer>\w)_\d\.png")[0].grey()
 
 
 def test_a_set_to_place_says_where_from_where_to_and_what_is_there(tmp_path):
@@ -89,7 +89,7 @@ def test_own_set_by_name_pattern(tmp_path):
     pages = listed(tmp_path / "set", pattern="(?P<writer>[^/]+)/[^/]+")
     expected = [("007/1.png", "007"), ("7/1.png", "7"), ("=1+1/ü.tif#1", "=1+1"), ("=1+1/ü.tif#2", "=1+1")]
     assert [(each.page, each.writer) for each in pages] == expected
-    assert (pages[3].read().grey == np.asarray(page(2, 1, 0))).all()
+    assert (pages[3].grey() == np.asarray(page(2, 1, 0))).all()
     write_listing(tmp_path / "listing.csv", pages)
     assert read_listing(tmp_path / "listing.csv") == pages
 
@@ -100,7 +100,7 @@ def test_own_set_by_label_sheet(tmp_path):
     pages = listed(tmp_path, sheet="labels.csv", language="latin")
     assert [(each.writer, each.language) for each in pages] == [("NA", "dutch"), ("Bo", "latin"), ("Bo", "latin")]
     assert list(documents(pages).values()) == [[0], [1, 2]]
-    assert (pages[0].read().grey == pages[1].read().grey[20:120, 10:310]).all()
+    assert (pages[0].grey() == pages[1].grey()[20:120, 10:310]).all()
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 from writerid.arrays import unit_rows
 from writerid.background.gmm import Gmm, Statistics
 from writerid.background.statistics import accumulate
-from writerid.encoding.adaptation import adapted_means, adapted_variances, adapted_weights
 from writerid.encoding.encodings import ENCODINGS, encode
+from writerid.encoding.map_adaptation import adapted_means, adapted_variances, adapted_weights
 
 RANDOM = np.random.default_rng(0)
 UBM = Gmm(RANDOM.dirichlet(np.ones(5) * 9), RANDOM.normal(size=(5, 7)), RANDOM.uniform(1, 2, (5, 7)))

@@ -6,16 +6,16 @@ from functools import cache, partial
 import numpy as np
 import pytest
 
+from cases import answer, draw_folder, save
 from writerid.arrays import load_arrays, save_arrays
 from writerid.datasets.synthetic import draw_page
 from writerid.errors import InputError
-from writerid.hand.model import SHIPPED, Model
-from writerid.hand.sample import Sample, first_copies, pool, scores
-from writerid.hand.training import train
 from writerid.ink import alterations
+from writerid.methods.model_file import SHIPPED, load_method, save_model
+from writerid.methods.sample import Sample, dot_scores, first_copies, pool
 
 WRITERS = range(8)
-shipped = cache(Model.load)
+shipped = cache(load_method)
 
 
 def grey(writer, page):
@@ -24,7 +24,7 @@ def grey(writer, page):
 
 def encode(picture, model=None):
     model = model or shipped()
-    return model.encode(model.find_ink(picture))
+    return model.encode(picture)[0]
 
 
 @cache
@@ -37,20 +37,20 @@ def sample(writer, page):
 )
 def test_the_writer_is_found_through_another_pen_or_resolution(alter):
     questioned = [encode(alter(grey(writer, 1))) for writer in WRITERS]
-    assert scores(questioned, [sample(writer, 2) for writer in WRITERS]).argmax(axis=1).tolist() == list(WRITERS)
+    assert dot_scores(questioned, [sample(writer, 2) for writer in WRITERS]).argmax(axis=1).tolist() == list(WRITERS)
 
 
 @pytest.mark.parametrize("method", ["default", "paper"])
 def test_a_scan_saved_again_is_a_duplicate_and_another_page_is_not(method):
     pictures = grey(0, 1), grey(0, 2), alterations.compress(grey(0, 1), 75), grey(1, 1), grey(0, 2)
-    assert first_copies([encode(each, shipped(method=method)) for each in pictures]).tolist() == [0, 1, 0, 3, 1]
+    assert first_copies([encode(each, shipped(name=method)) for each in pictures]).tolist() == [0, 1, 0, 3, 1]
 
 
 def test_halves_that_disagree_cannot_blow_a_scrap_up():
     components, dimensions = shipped().embedding.whitening.mean.shape
-    tallies = np.random.default_rng(0).normal(size=(1, 2, components, dimensions + 1))
-    tallies[..., -1], tallies[:, 1, :, :-1] = 2, -0.9 * tallies[:, 0, :, :-1]
-    [scrap] = shipped().embedding.samples(50 * tallies, np.array([5.0]))
+    statistics = np.random.default_rng(0).normal(size=(1, 2, components, dimensions + 1))
+    statistics[..., -1], statistics[:, 1, :, :-1] = 2, -0.9 * statistics[:, 0, :, :-1]
+    [scrap] = shipped().embedding.samples(50 * statistics, np.array([5.0]))
     assert 1.9 < np.linalg.norm(scrap.vector) < 2
 
 
@@ -86,45 +86,47 @@ def test_the_points_of_a_shared_hand_contribute_most():
 
 
 def test_the_shipped_model_is_small_and_holds_no_page():
-    assert SHIPPED.stat().st_size <= 10e6 and shipped().paper.negatives.size == 0
+    assert SHIPPED.stat().st_size <= 10e6 and shipped(name="paper").negatives.size == 0
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
         ({"format": 99}, "format 99"),
-        ({"/recipe": "{}"}, "not a writerid model"),
-        ({"/embedding/whitening/mean": np.zeros((3, 3))}, "not a writerid model"),
-        ({"/calibration/coefficients": np.full((2, 4), np.nan)}, "not a writerid model"),
+        ({"encoder": 99}, "a later writerid"),
+        ({"default/recipe": "{}"}, "not a writerid model"),
+        ({"default/whitening/mean": np.zeros((3, 3))}, "not a writerid model"),
+        ({"default/calibration/coefficients": np.full((2, 4), np.nan)}, "not a writerid model"),
     ],
 )
 def test_a_wrong_model_file_is_refused(tmp_path, change, message):
     save_arrays(tmp_path / "model.npz", **load_arrays(SHIPPED) | change)
     with pytest.raises(InputError, match=message):
-        Model.load(tmp_path / "model.npz")
+        load_method(tmp_path / "model.npz")
 
 
 def test_a_pickle_is_never_loaded(tmp_path):
     np.savez(tmp_path / "model.npz", format=np.array([{}]))
     with pytest.raises(InputError):
-        Model.load(tmp_path / "model.npz")
+        load_method(tmp_path / "model.npz")
 
 
 @pytest.mark.parametrize("labelled", [True, False])
 def test_a_few_pages_train_a_model_that_ranks_but_gives_no_ratios(tmp_path, labelled):
-    keys = [(writer, page) for writer in range(3) for page in (1, 2)]
-    pages = [partial(grey, *key) for key in keys] + [partial(np.full, (90, 90), 255, np.uint8)]
-    model = train(pages, [str(writer) if labelled else None for writer, _ in keys] + [None], "three writers")
-    model.save(tmp_path / "model.npz")
-    assert Model.load(tmp_path / "model.npz").fingerprint == model.fingerprint != shipped().fingerprint
-    for each in model, model.using("paper"):
+    save(draw_folder(tmp_path / "pages", range(3), 2, lines=4) / "w0/blank.png", np.full((90, 90), 255, np.uint8))
+    out = answer("train", pages=tmp_path / "pages", writers_from_folders=labelled, out=tmp_path / "model")
+    model = [load_method(out, name) for name in ("default", "paper")]
+    save_model(tmp_path / "again.npz", model)
+    for each in model:
+        assert load_method(tmp_path / "again.npz", each.name).fingerprint == each.fingerprint
+        assert each.fingerprint != shipped(name=each.name).fingerprint
         a, b = ([encode(grey(writer, page), each) for writer in range(3)] for page in (5, 6))
         evidence = each.evidence(a, b)
         assert evidence.scores.argmax(axis=1).tolist() == [0, 1, 2]
         assert not evidence.log10_lr.any() and "not calibrated" in evidence.reason(0, 0)
-    assert model.using("paper").has_negatives
+    assert not model[1].is_linear and model[1].recipe.complexity == shipped(name="paper").recipe.complexity
 
 
-def test_training_refuses_too_few_pages():
+def test_training_refuses_too_few_pages(tmp_path):
     with pytest.raises(InputError, match="at least 4 pages"):
-        train([partial(grey, 0, 1)], [None], "one writer")
+        answer("train", pages=draw_folder(tmp_path / "pages", [1], 1), out=tmp_path / "model")

@@ -4,11 +4,11 @@ import pytest
 
 from writerid.datasets.synthetic import draw_page
 from writerid.errors import InputError
-from writerid.hand.excerpts import excerpts
-from writerid.hand.normalisation import count_letters, normalise, writing_size
-from writerid.hand.skeleton import skeletonise
 from writerid.ink.alterations import rescale, thicken
 from writerid.ink.otsu import binarise
+from writerid.methods.default.excerpts import excerpts
+from writerid.methods.default.redrawing import normalise, writing_size
+from writerid.methods.default.skeleton import skeletonise
 
 
 def page(writer=3, lines=4):
@@ -57,5 +57,5 @@ def test_a_page_with_no_writing_is_blank(blank):
 
 
 def test_excerpts_hold_their_share_of_the_writing():
-    shares = {name: count_letters(part) / count_letters(page()) for name, part in excerpts(page()).items()}
+    shares = {name: normalise(part).letters / normalise(page()).letters for name, part in excerpts(page()).items()}
     assert shares == pytest.approx({"two-lines": 0.5, "line": 0.25, "word": 0.03}, rel=0.25, abs=0.02)

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from writerid.hand.model import Model
-from writerid.hand.sample import Sample
-from writerid.hand.verdict import identify
+from writerid.methods.model_file import load_method
+from writerid.methods.sample import Sample
+from writerid.methods.verdict import judge
 
-MODEL = Model.load()
+MODEL = load_method()
 
 
 def direction(*seed):
@@ -27,7 +27,7 @@ def ratio(a, b):
 
 
 def verdicts(questioned, known):
-    return [(verdict.verdict, verdict.writer) for verdict in identify(MODEL, questioned, known).verdicts]
+    return [(verdict.verdict, verdict.writer) for verdict in judge(MODEL, questioned, known).verdicts]
 
 
 def test_a_ratio_is_bounded_symmetric_and_blind_to_other_samples():

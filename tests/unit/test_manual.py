@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from cases import ROOT, answer, page, save
-from writerid.cli import build_parser
+from writerid.cli import parse
 from writerid.files import read_csv
 
 
@@ -19,7 +19,7 @@ def test_the_guide(tmp_path, monkeypatch):
     Path("catalogue.csv").write_text(blocks("guide.md", "csv")[0])
     doubted = []
     for line in blocks("guide.md", "sh"):
-        answer(**vars(build_parser().parse_args(shlex.split(line)[1:])))
+        answer(**vars(parse(shlex.split(line)[1:])))
         doubted += [row["page"] for path in Path("found").glob("mislabelled.csv") for row in read_csv(path)]
     assert doubted == ["box3/13.png"]
     assert read_csv("case/writers.csv")[0]["writer"] == "Brandt"

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from writerid.errors import InputError
-from writerid.evaluation.bootstrap import writer_interval
-from writerid.evaluation.claims import verdict
-from writerid.evaluation.retrieval import retrieve
-from writerid.evaluation.verification import equal_error_rate, pair_scores
+from writerid.experiments.paper.claims import claim_verdict
+from writerid.metrics.bootstrap import writer_interval
+from writerid.metrics.retrieval import retrieve
+from writerid.metrics.verification import equal_error_rate, pair_scores
 
 
 @pytest.mark.parametrize("score", [1.0, np.nan])
@@ -45,4 +45,4 @@ def test_the_interval_counts_writers_not_pages():
     + [(-1, 1, 1.5, "holds"), (0, 2, 1.5, "within noise"), (2, 3, 1.5, "fails"), (-3, -2, 1.5, "fails")],
 )
 def test_a_claim_is_judged_by_its_whole_interval(low, high, within, expected):
-    assert verdict(low, high, within) == expected
+    assert claim_verdict(low, high, within) == expected

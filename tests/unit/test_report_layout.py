@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
-from writerid.report.casework.layout import ROW_HEIGHT, map_of
+from writerid.report.case.honeycomb import ROW_HEIGHT, map_of
 
 
 def positions(vectors, groups):

@@ -3,7 +3,7 @@ import pytest
 
 from writerid.datasets.synthetic import draw_page
 from writerid.ink.otsu import binarise
-from writerid.report.casework.places import telling_places, writing_of
+from writerid.report.case.places import telling_places, writing_of
 
 GRID = np.mgrid[0:400:10, 0:200:10].reshape(2, -1).T
 

@@ -8,10 +8,10 @@ import pytest
 from workflows import figures, snakemake
 from writerid.arrays import load_arrays
 from writerid.datasets.listing import read_listing
-from writerid.evaluation.retrieval import retrieve
 from writerid.files import read_csv
-from writerid.hand.model import Model
 from writerid.ink.alterations import ALTERATIONS
+from writerid.methods.model_file import load_method
+from writerid.metrics.retrieval import retrieve
 
 FEW = {"descriptors": 10_000, "iterations": 2}
 MINIATURE = {
@@ -26,13 +26,13 @@ def test_beyond_makes_a_model_and_reports_what_that_model_does(tmp_path):
     results = tmp_path / "results"
     assert "Report: results/beyond/report.html" in printed
 
-    model, pages = Model.load(results / "models/default.npz"), read_listing(results / "pages/synthetic.csv")
+    model, pages = load_method(results / "models/default.npz"), read_listing(results / "pages/synthetic.csv")
     stored = load_arrays(results / "scores/synthetic/default.npz")
     assert stored["pages"].tolist() == [page.page for page in pages]
     with chdir(tmp_path):
-        samples = [model.encode(model.find_ink(page.read().grey)) for page in pages[:5]]
-        paper = model.using("paper")
-        theirs = [paper.encode(paper.find_ink(page.read().grey)) for page in pages[:5]]
+        samples = [model.encode(page.grey())[0] for page in pages[:5]]
+        paper = load_method(results / "models/default.npz", "paper")
+        theirs = [paper.encode(page.grey())[0] for page in pages[:5]]
     np.testing.assert_allclose(model.scores(samples, samples), stored["scores"][:5, :5], atol=1e-3)
     proposed = load_arrays(results / "scores/synthetic/proposed.npz")["scores"]
     np.testing.assert_allclose(paper.scores(theirs, theirs), proposed[:5, :5], atol=1e-4)

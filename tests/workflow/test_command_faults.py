@@ -5,6 +5,7 @@ import random
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -12,12 +13,20 @@ from functools import partial
 import psutil
 import pytest
 
-from cases import ENVIRONMENT, WRITERID, assert_one_message, draw_folder, page, save, tables, writerid
-from writerid.hand.model import Model
+from cases import (
+    ENVIRONMENT,
+    OBEYING_PERMISSIONS,
+    WRITERID,
+    assert_one_message,
+    draw_folder,
+    page,
+    save,
+    tables,
+    writerid,
+)
+from writerid.methods.model_file import SHIPPED
 
 KILLS = 20
-# Root may write anywhere only as long as it has these capabilities.
-OBEYING_PERMISSIONS = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 
 
 @pytest.fixture(scope="module")
@@ -31,8 +40,8 @@ def finished(tmp_path_factory):
     return scans, root / "out", time.monotonic() - start
 
 
-def start(*arguments, **options):
-    command = [*WRITERID, *map(str, arguments)]
+def start(*arguments, before=(), **options):
+    command = [*before, *WRITERID, *map(str, arguments)]
     return subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.DEVNULL, start_new_session=True, **options)
 
 
@@ -55,7 +64,7 @@ def test_after_a_kill_the_same_command_gives_the_uninterrupted_result(finished, 
     scans, expected, seconds = finished
     run = start("search", scans, "--out", tmp_path)
     # Most of a small run is start-up, so most moments are counted from a sign of the job's work.
-    sign, span = [("", 0.7), ("progress/*", 0.3), ("store/**/*.jpg", 0.1), ("staging/*", 0.1)][seed % 4]
+    sign, span = [("", 0.7), ("store/**/label.json", 0.3), ("store/**/*.jpg", 0.1), ("staging/*", 0.1)][seed % 4]
     wait_for(tmp_path, f".writerid/{sign}", run)
     time.sleep(random.Random(seed).uniform(0, span) * seconds)
     kill(run)
@@ -72,7 +81,7 @@ def test_ctrl_c_is_one_line(finished, tmp_path):
     run = start(
         "search", finished[0], "--out", tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal
     )
-    wait_for(tmp_path, ".writerid/progress/*", run)
+    wait_for(tmp_path, ".writerid/store/**/label.json", run)
     os.killpg(run.pid, signal.SIGINT)
     assert (run.communicate()[1], run.returncode) == ("Interrupted. The same command goes on from here.\n", 130)
 
@@ -80,20 +89,45 @@ def test_ctrl_c_is_one_line(finished, tmp_path):
 def test_two_runs_on_one_folder_take_turns(finished, tmp_path):
     scans, expected, _ = finished
     first = start("search", scans, "--out", tmp_path, "--top", 1)
-    wait_for(tmp_path, ".writerid/settings.json", first)
-    second = writerid("search", scans, "--out", tmp_path)
-    assert (first.wait(), second.returncode) == (0, 0) and "Waiting for another run" in second.stderr
+    wait_for(tmp_path, ".writerid/store/**/label.json", first)
+    first.send_signal(signal.SIGSTOP)  # while it holds the lock
+    second = start("search", scans, "--out", tmp_path, stderr=subprocess.PIPE, text=True)
+    announced = second.stderr.readline()
+    first.send_signal(signal.SIGCONT)
+    assert (first.wait(), second.wait()) == (0, 0) and "Waiting for another run" in announced
     assert tables(tmp_path) == tables(expected)
 
 
-def test_a_run_whose_launcher_alone_was_killed_blocks_nothing(finished, tmp_path):
+def patched(lines):
+    """The words that run `writerid` on a system that these lines of Python imitate."""
+    main = "from writerid.cli import main; sys.exit(main(sys.argv[4:]))"
+    return [sys.executable, "-c", f"import errno, os, sys\n{lines}\n{main}"]
+
+
+@pytest.mark.parametrize("code", ["ENOLCK", "ENOSYS", "EOPNOTSUPP"])
+def test_a_file_system_without_flock_also_after_a_kill(finished, tmp_path, code):
     scans, expected, _ = finished
-    first = start("search", scans, "--out", tmp_path, "--top", 1)
-    wait_for(tmp_path, ".writerid/progress/*", first)
-    first.kill()
-    first.wait()
-    assert writerid("search", scans, "--out", tmp_path).returncode == 0
-    assert tables(tmp_path) == tables(expected)
+    before = patched(f"import fcntl\ndef flock(*_): raise OSError(errno.{code}, 'no')\nfcntl.flock = flock")
+    run = start("search", scans, "--out", tmp_path, before=before)
+    wait_for(tmp_path, ".writerid/store/**/label.json", run)
+    kill(run)
+    again = writerid("search", scans, "--out", tmp_path, before=before)
+    assert again.returncode == 0 and tables(tmp_path) == tables(expected), again.stderr
+
+
+def test_the_commands_and_python_need_no_module_that_windows_lacks(finished, tmp_path):
+    scans, expected, _ = finished
+    lacking = "sys.modules.update(dict.fromkeys(['fcntl', 'pwd', 'grp', 'termios', 'pty', 'resource', 'snakemake']))"
+    before = patched(f"{lacking}\nfrom writerid import Encoder, search")
+    run = writerid("search", scans, "--out", tmp_path, before=before)
+    assert run.returncode == 0 and tables(tmp_path) == tables(expected), run.stderr
+
+
+def test_a_fault_of_our_own_is_one_line_with_its_traceback_in_the_log(finished, tmp_path):
+    before = patched("from writerid.commands import search\nsearch.search = lambda *_: 1 // 0")
+    run = writerid("search", finished[0], "--out", tmp_path, before=before)
+    assert run.returncode == 1 and "a fault of its own" in run.stderr and run.stderr.count("\n") == 1
+    assert "Traceback" in (tmp_path / "writerid.log").read_text()
 
 
 def test_a_read_only_output_folder(finished, tmp_path):
@@ -142,7 +176,7 @@ def test_a_full_disk(finished, tmp_path):
     with small_disk(tmp_path) as (inside, disk):
         assert writerid("search", scans / "w1", "--out", tmp_path / "out", before=inside).returncode == 0
         earlier = tables(disk / "out")
-        for room in (0, 16_000, 80_000):  # too little for the launcher, for Snakemake, and for the store
+        for room in (0, 16_000, 80_000):  # too little for the first file, and for the store
             (disk / "filler").unlink(missing_ok=True)
             (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - room))
             assert_one_message(writerid("search", scans, "--out", tmp_path / "out", before=inside), "The disk is full")
@@ -166,7 +200,7 @@ def test_damage_to_every_working_file_changes_no_result(finished, tmp_path):
 def test_a_damaged_model_keeps_the_earlier_results(finished, tmp_path):
     scans, expected, _ = finished
     out = shutil.copytree(expected, tmp_path / "out")
-    Model.load().save(tmp_path / "model.npz")
+    shutil.copy(SHIPPED, tmp_path / "model.npz")
     os.truncate(tmp_path / "model.npz", 100_000)
     run = writerid("search", scans, "--out", out, "--model", tmp_path / "model.npz")
     assert_one_message(run, "model.npz is damaged")

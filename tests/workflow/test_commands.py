@@ -7,9 +7,11 @@ import sys
 import unicodedata
 
 import pytest
+from natsort import natsorted
 
 from cases import ROOT, answer, assert_one_message, draw_folder, page, save, tables, writerid
-from writerid.cli import EXAMPLES, build_parser, shown
+from writerid import __version__, commands
+from writerid.cli import parse, shown
 from writerid.files import read_csv
 
 NAMES = ["Müller/σελίδα 1.png", unicodedata.normalize("NFD", "Bühl/1.png"), "a{1}.png", "$(touch x).png", "it's.png"]
@@ -23,11 +25,12 @@ def test_odd_names_and_a_second_run(tmp_path):
     first = writerid(*command, cwd=tmp_path)
     assert (first.returncode, first.stderr) == (0, "")
     assert first.stdout.startswith("5 pages") and first.stdout.endswith(f"Report: {command[-1]}/report.html\n")
-    assert [row["page"] for row in read_csv(out / "pages.csv")] == sorted(NAMES)
-    assert "answer_case" in (out / "writerid.log").read_text()
+    assert [row["page"] for row in read_csv(out / "pages.csv")] == natsorted(NAMES)
+    assert __version__ in (out / "writerid.log").read_text()
+    written = (out / "report.html").stat().st_mtime_ns
 
     assert writerid(*command, cwd=tmp_path).stdout == first.stdout
-    assert "Nothing to be done" in (out / "writerid.log").read_text()
+    assert (out / "report.html").stat().st_mtime_ns == written
     expected = tables(out)
     for folder in ("report_files", ".writerid"):
         shutil.rmtree(out / folder)
@@ -36,13 +39,31 @@ def test_odd_names_and_a_second_run(tmp_path):
     assert writerid(*command, cwd=tmp_path).returncode == 0 and tables(out)["matches.csv"] != expected["matches.csv"]
 
 
-def test_a_target_in_several_jobs_gives_the_result_of_one(tmp_path):
-    scans = draw_folder(tmp_path / "scans", [1, 2], 2)
+def test_a_target_starts_no_more_jobs_than_there_are_new_pages(tmp_path):
+    scans, out = draw_folder(tmp_path / "scans", [1], 2), tmp_path / "run/results/search"
     command = [sys.executable, "-m", "snakemake", "search", "-s", ROOT / "Snakefile", "--directory", "run"]
-    subprocess.run([*command, "--config", "casework={pages: scans, jobs: 2}"], cwd=tmp_path, check=True)
-    out = tmp_path / "run/results/search"
-    assert len(list(out.glob(".writerid/store/**/packs/*.npz"))) == 2
-    assert tables(out) == tables(answer("search", pages=scans, out=tmp_path / "one"))
+    for new_pages in 2, 1:
+        run = subprocess.run(
+            [*command, "--config", "casework={pages: scans, jobs: 1000}"], cwd=tmp_path, capture_output=True, text=True
+        )
+        assert run.returncode == 0 and run.stderr.count("rule encode_share:") == new_pages, run.stderr
+        assert tables(out) == tables(answer("search", pages=scans, out=tmp_path / "one"))
+        save(scans / "new.png", page(2, 0))
+    assert len(list(out.glob(".writerid/store/**/packs/*.npz"))) == 3
+
+
+def test_a_users_profile_wins_over_ours_and_a_jobs_error_is_one_message(tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/config.yaml").write_text("cores: 7\n")
+    draw_folder(tmp_path / "scans", [1], 2)
+    command = "search", "scans", "--out", "out", "--profile", "mine"
+    assert writerid(*command, cwd=tmp_path).stdout.startswith("2 pages")
+    assert "Provided cores: 7" in (tmp_path / "out/writerid.log").read_text()
+    assert_one_message(writerid(*command, "--exclude-same", "box", cwd=tmp_path), "Choose from: folder, file")
+
+
+def test_the_version():
+    assert writerid("--version").stdout == f"writerid {__version__}\n"
 
 
 @pytest.mark.skipif("WRITERID_TEST_SLURM" not in os.environ, reason="opt-in: WRITERID_TEST_SLURM")
@@ -65,12 +86,12 @@ def test_bad_input_is_one_message(tmp_path):
     assert_one_message(writerid("search", ".", "--out", "out", cwd=tmp_path), "a.png: the file is empty")
 
 
-@pytest.mark.parametrize("command", EXAMPLES)
+@pytest.mark.parametrize("command", commands.FILES)
 def test_the_examples_in_the_help_parse(command, capsys):
     with pytest.raises(SystemExit):
-        build_parser().parse_args([command, "--help"])
+        parse([command, "--help"])
     examples = capsys.readouterr().out.partition("examples:\n")[2].splitlines()
-    assert {build_parser().parse_args(line.split()[1:]).command for line in examples} == {command}
+    assert {parse(line.split()[1:]).command for line in examples} == {command}
 
 
 def test_a_name_cannot_steer_the_terminal():

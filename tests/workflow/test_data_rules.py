@@ -20,10 +20,10 @@ def test_every_benchmark_is_listed_from_its_real_layout(tmp_path, monkeypatch):
 
     monkeypatch.chdir(tmp_path / "run")
     for name, counts in config["datasets"].items():
-        assert len([page.read() for page in listing(tmp_path, name)]) == counts["pages"]
+        assert len([page.grey() for page in listing(tmp_path, name)]) == counts["pages"]
     assert [page.language for page in listing(tmp_path, "icdar2013")[:4]] == ["english", "english", "greek", "greek"]
-    assert listing(tmp_path, "cvl")[0].read().grey.shape[1] == miniature.WIDTH
-    assert len(listing(tmp_path, "iam-full")[0].read().grey) < miniature.IAM_FIELD[1] - miniature.IAM_FIELD[0]
+    assert listing(tmp_path, "cvl")[0].grey().shape[1] == miniature.WIDTH
+    assert len(listing(tmp_path, "iam-full")[0].grey()) < miniature.IAM_FIELD[1] - miniature.IAM_FIELD[0]
     khatt = [{page.writer for page in listing(tmp_path, f"khatt{part}")} for part in ("", "-train", "-validation")]
     assert len(set.union(*khatt)) == 6
 

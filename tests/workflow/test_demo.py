@@ -2,8 +2,8 @@ import numpy as np
 import yaml
 
 from workflows import ROOT, figures, snakemake
+from writerid.experiments.publishing import publish
 from writerid.files import read_csv
-from writerid.report.publishing import publish
 
 
 def test_it_ends_with_its_table_the_report_and_the_real_command(demo):
@@ -51,7 +51,7 @@ def test_snakemakes_own_report_builds(demo, tmp_path):
 
 
 def test_published_copies_leave_out_the_sample_lines(demo, tmp_path):
-    publish(demo / "results/demo", tmp_path, {"tables": {}, "figures": {}})
+    publish(demo / "results/demo/report.html", tmp_path, {"tables": {}, "figures": {}})
     assert (tmp_path / "figures/figure5.png").exists() and not (tmp_path / "figures/figure4.png").exists()
     mean_ap = figures(demo, "demo", "headline")["synthetic", "proposed", "mAP"]
     assert f"**{mean_ap:.1f}**" in (tmp_path / "README.md").read_text()

@@ -8,6 +8,13 @@ import numpy as np
 import pytest
 
 from workflows import SMALL, command, figures, needs_icdar, snakemake
+from writerid.datasets.listing import read_listing
+from writerid.ink.otsu import binarise
+from writerid.methods.default.corpus import writer_numbers
+from writerid.methods.method import Origin
+from writerid.methods.model_file import load_method
+from writerid.methods.packed import packed
+from writerid.methods.paper import fit_paper
 
 
 def table(directory):
@@ -21,6 +28,18 @@ def test_icdar_2013_comes_close_to_the_paper(tmp_path):
     for method, least in {"proposed": (97.7, 79.5), "proposed+esvm": (99.4, 87.3)}.items():
         assert ours["icdar2013", method, "S-1"] >= least[0] and ours["icdar2013", method, "mAP"] >= least[1]
     assert np.load(tmp_path / "results/scores/icdar2013/proposed.npz")["scores"].shape == (1000, 1000)
+
+
+def test_train_fits_the_very_method_that_the_rules_run(small_headline, monkeypatch):
+    monkeypatch.chdir(small_headline)
+    training, test = (read_listing(f"results/pages/{name}.csv") for name in ("synthetic-train", "synthetic"))
+    changes = {"components": SMALL["components"], "descriptors": 24_000, "complexity": None}
+    recipe, pages = load_method(name="paper").recipe.model_copy(update=changes), [page.grey for page in training]
+    writers = writer_numbers([page.writer for page in training])
+    method = fit_paper(packed(pages, binarise, 1), writers, recipe, Origin(""), seed=0, threads=1)
+    samples = [method.encode(page.grey())[0] for page in test]
+    expected = np.load("results/scores/synthetic/proposed+esvm.npz")["scores"]
+    np.testing.assert_allclose(method.scores(samples, samples), expected, atol=1e-3)
 
 
 def test_cores_and_chunks_do_not_change_the_table(small_headline, tmp_path):

@@ -12,10 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from cases import ROOT, draw_folder
+from cases import OBEYING_PERMISSIONS, ROOT, draw_folder
 from writerid.files import read_csv
 
-OBEYING_PERMISSIONS = [shutil.which("setpriv"), "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 SYSTEM_PYTHON = shutil.which("python3", path=os.defpath)
 FROM_GIT = pytest.mark.skipif(not os.environ.get("WRITERID_TEST_GIT"), reason="set WRITERID_TEST_GIT=1")
 
@@ -28,7 +27,7 @@ def built_wheel(folder):
 @pytest.mark.parametrize("route", ["wheel", pytest.param("git", marks=FROM_GIT)])
 def test_the_five_commands_from_a_read_only_installation(tmp_path, route):
     plain = {name: value for name, value in os.environ.items() if not name.startswith(("CONDA", "PYTHON"))}
-    venv = tmp_path / "venv"
+    venv = tmp_path / "it's my env"
     source = built_wheel(tmp_path) if route == "wheel" else f"git+{ROOT.as_uri()}"
     subprocess.run([SYSTEM_PYTHON, "-m", "venv", "--without-pip", venv], env=plain, check=True)
     install = [sys.executable, "-m", "pip", "--python", venv / "bin/python", "install", "--quiet", "--no-compile"]
@@ -42,7 +41,7 @@ def test_the_five_commands_from_a_read_only_installation(tmp_path, route):
         command = [*OBEYING_PERMISSIONS, venv / "bin/writerid", *arguments, "--out", arguments[0]]
         run = subprocess.run(command, cwd=tmp_path, env=plain, capture_output=True, text=True)
         out = tmp_path / arguments[0]
-        assert run.returncode == 0, run.stderr + (out / "writerid.log").read_text()
+        assert run.returncode == 0, run.stderr
         assert (out / "report.html").stat().st_size > 0
         return out
 

@@ -1,37 +1,14 @@
-include: "casework_helpers.smk"
+from writerid import commands
+
+CASEWORK = settings.casework.located(CALLER).model_dump()
 
 
-# `signature` stands for the settings, the code and the state of every input, whose names stay out of the wildcards.
-wildcard_constraints:
-    command="|".join(requests.INPUTS),
-    signature="[0-9a-f]+",
-
-
-rule search:
-    input:
-        receipt=receipt_of("search"),
-
-
-rule identify:
-    input:
-        receipt=receipt_of("identify"),
-
-
-rule verify:
-    input:
-        receipt=receipt_of("verify"),
-
-
-rule train:
-    input:
-        receipt=receipt_of("train"),
-
-
-rule checksum_scans:
+checkpoint list_due_pages:
+    """The pages that the store lacks, which decide how many jobs are worth starting."""
     output:
-        done=temp(touch(case_file("shares", ".checksums"))),
+        due="results/shares/{command}.txt",
     log:
-        case_file("logs", ".checksums.log"),
+        "results/logs/list_due_pages/{command}.log",
     conda:
         ENVIRONMENT
     threads: MAX_THREADS
@@ -39,45 +16,51 @@ rule checksum_scans:
         mem_mb=1000,
         runtime=120,
     params:
-        request=request_of,
+        call=library("command_jobs:list_due_pages"),
+        run=STARTED,  # only the store knows what is due, so every run asks it
+        options=CASEWORK,
     script:
-        "../scripts/checksum_scans.py"
+        "../scripts/call.py"
 
 
-rule encode_scans:
+# One job's share of those pages, into the store.
+use rule job as encode_share with:
     input:
-        checksums=rules.checksum_scans.output.done,
+        due="results/shares/{command}.txt",
     output:
-        done=temp(touch(case_file("shares", ".{share,[0-9]+}"))),
+        done=touch("results/shares/{command}/{share}"),
     log:
-        case_file("logs", ".{share}.log"),
-    conda:
-        ENVIRONMENT
+        "results/logs/encode_share/{command}/{share}.log",
     threads: MAX_THREADS
     resources:
         mem_mb=lambda wildcards, threads: 1000 + 700 * threads,
         runtime=240,
     params:
-        request=request_of,
-    script:
-        "../scripts/encode_scans.py"
+        call=library("command_jobs:encode_share"),
+        run=STARTED,
+        options=CASEWORK,
 
 
-# Snakemake deletes a rule's outputs before it runs, so the store and the last results are not among them.
-rule answer_case:
-    input:
-        shares=encoded_shares,
-    output:
-        receipt=case_file("receipts", ".json"),
-    log:
-        case_file("logs", ".log"),
-    conda:
-        ENVIRONMENT
-    threads: MAX_THREADS
-    resources:
-        mem_mb=lambda wildcards, threads: max(3500, 1000 + 700 * threads),
-        runtime=240,
-    params:
-        request=request_of,
-    script:
-        "../scripts/answer_case.py"
+for command in [name for name in commands.FILES if name != "demo"]:
+
+    # It declares no outputs, since Snakemake would delete the last results before the new ones are made.
+    rule:
+        name:
+            command
+        input:
+            hooks.shares_of(command, settings.casework.jobs, checkpoints.list_due_pages),
+        log:
+            f"results/logs/{command}.log",
+        conda:
+            ENVIRONMENT
+        threads: MAX_THREADS
+        resources:
+            mem_mb=lambda wildcards, threads: max(3500, 1000 + 700 * threads),
+            runtime=240,
+        params:
+            call=library("command_jobs:run_command"),
+            command=command,
+            options=CASEWORK,
+            seed=settings.seed,
+        script:
+            "../scripts/call.py"

@@ -1,5 +1,5 @@
-rule sample_descriptors:
-    """Random descriptors of a training set, for its PCA and UBM."""
+# Random descriptors of a training set, for its PCA and UBM.
+use rule job as sample_descriptors with:
     input:
         listing="results/pages/{train}.csv",
     output:
@@ -8,17 +8,8 @@ rule sample_descriptors:
         "results/logs/sample_descriptors/{train}/{sampling}/seed{seed}.log",
     benchmark:
         "results/benchmarks/sample_descriptors/{train}/{sampling}/seed{seed}.tsv"
-    wildcard_constraints:
-        seed=r"\d+",
-    conda:
-        ENVIRONMENT
-    threads: lambda wildcards: extractor_threads(wildcards.sampling)
-    resources:
-        mem_mb=1500,
-        runtime=30,
+    threads: lambda wildcards: stages.threads(wildcards.sampling)
     params:
-        extractor=lambda wildcards: extractor(wildcards.sampling),
+        call=library("experiments.paper.statistics:sample_descriptors"),
+        extractor=lambda wildcards: stages.extractor(wildcards.sampling),
         descriptors=lambda wildcards: settings.ubm.descriptors_for.get(wildcards.train, settings.ubm.descriptors),
-        code=code_hash(*FEATURE_CODE),
-    script:
-        "../scripts/sample_descriptors.py"

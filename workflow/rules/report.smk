@@ -1,6 +1,6 @@
-rule draw_figure:
+use rule job as draw_figure with:
     input:
-        files=lambda wildcards: drawing(wildcards)[1],
+        files=lambda wildcards: contents.chart(wildcards).files,
     output:
         figure=report(
             "results/{target}/figures/{figure}.png",
@@ -13,25 +13,16 @@ rule draw_figure:
     benchmark:
         "results/benchmarks/draw_figure/{target}/{figure}.tsv"
     wildcard_constraints:
-        target=PAPER_TARGET,
         figure="|".join(settings.figures),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=800,
-        runtime=10,
     params:
-        function=lambda wildcards: drawing(wildcards)[0],
-        arguments=lambda wildcards: drawing(wildcards)[2],
-        code=code_hash("report/charts.py", "report/illustrations.py", "report/plots.py"),
-    script:
-        "../scripts/draw_figure.py"
+        call=library("experiments.paper.charts:draw_figure"),
+        chart=lambda wildcards: contents.chart(wildcards).function,
+        arguments=lambda wildcards: contents.chart(wildcards).arguments,
 
 
-rule write_report:
+use rule job as write_report with:
     input:
-        unpack(report_inputs),
+        unpack(contents.report_inputs),
     output:
         report="results/{target}/report.html",
         summary="results/{target}/summary.txt",
@@ -39,41 +30,21 @@ rule write_report:
         "results/logs/write_report/{target}.log",
     benchmark:
         "results/benchmarks/write_report/{target}.tsv"
-    wildcard_constraints:
-        target=PAPER_TARGET,
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=800,
-        runtime=10,
     params:
-        captions=captions,
-        not_run=lambda wildcards: plan.not_run(wildcards.target),
-        settings=shown_settings,
-        code=code_hash("report/paper.py", "report/grids.py", "report/provenance.py", "report/templates"),
-    script:
-        "../scripts/write_report.py"
+        call=library("experiments.paper.report:write_report"),
+        texts=contents.texts,
 
 
-rule publish_results:
+use rule job as publish_results with:
     input:
         report="results/{target}/report.html",
     output:
-        folder=directory("reports/{target}"),
+        destination=directory("reports/{target}"),
     log:
         "results/logs/publish_results/{target}.log",
     wildcard_constraints:
         target="demo|reproduce|beyond",
     localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=300,
-        runtime=5,
     params:
-        captions=captions,
-        code=code_hash("report/publishing.py", "report/grids.py"),
-    script:
-        "../scripts/publish_results.py"
+        call=library("experiments.publishing:publish"),
+        captions=contents.captions,

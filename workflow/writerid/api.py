@@ -8,30 +8,28 @@ import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
-import joblib
 import pandas as pd
 from PIL import Image
 
 from writerid.arrays import Array
-from writerid.casework import identify as identifying
-from writerid.casework import search as searching
-from writerid.casework import verify as verifying
-from writerid.casework.intake import Intake
-from writerid.casework.request import model_file
-from writerid.casework.results import CasePage, Result
-from writerid.casework.tables import tables_of
+from writerid.casework.result import Result
+from writerid.collection.case_pages import CasePage
+from writerid.collection.intake import Intake
+from writerid.commands import identify as identifying
+from writerid.commands import search as searching
+from writerid.commands import verify as verifying
 from writerid.errors import InputError
 from writerid.files import PathLike
-from writerid.hand.model import Model
+from writerid.methods.model_file import load_method
 from writerid.pages.folders import printable
 from writerid.pages.scans import Checksums, Scan, scan_of_image, scans_in, with_labels, with_writers
 from writerid.pages.sheets import labels_of, read_sheet
+from writerid.parallel import usable_cores
 
 Pages = PathLike | Array | Sequence[Any] | Mapping[Any, Any]
 Labels: TypeAlias = PathLike | pd.DataFrame | Mapping[str, str] | None
-Method = Literal["default", "paper"]
 
 
 @dataclass(frozen=True)
@@ -60,18 +58,18 @@ def search(
     exclude_same: str | None = None,
     only: Collection[str] | None = None,
     model: PathLike | None = None,
-    method: Method = "default",
+    method: str = "default",
     threads: int | None = None,
 ) -> Search:
     """Each page's closest pages, and groups of likely the same hand. `only` names the pages to rank."""
     if top < 1:
         raise InputError(f"top must be 1 or more, not {top}.")
     intake = intake_of(model, method, threads)
-    encoded = encode(intake, {"": pages}, labels, writers_from_folders)
+    encoded = take_in(intake, {"": pages}, labels, writers_from_folders)
     only = {only} if isinstance(only, str) else only
     if unknown := set(only or ()) - {page.name for page in encoded}:
         raise InputError(f"`only` names pages that are not there: {sorted(unknown)}")
-    return Search(**frames_of(searching.search(intake.model, encoded, top, adapt, exclude_same, only, intake.threads)))
+    return Search(**frames_of(searching.search(intake.method, encoded, top, adapt, exclude_same, only, intake.threads)))
 
 
 def identify(
@@ -80,13 +78,13 @@ def identify(
     *,
     labels: Labels = None,
     model: PathLike | None = None,
-    method: Method = "default",
+    method: str = "default",
     threads: int | None = None,
 ) -> Identification:
     """The known writers ranked for each questioned page, and a verdict. `known` may map writers to their pages."""
     intake = intake_of(model, method, threads)
-    encoded = encode(intake, {"questioned": questioned, "known": known}, labels)
-    return Identification(**frames_of(identifying.identify(intake.model, encoded)))
+    encoded = take_in(intake, {"questioned": questioned, "known": known}, labels)
+    return Identification(**frames_of(identifying.identify(intake.method, encoded)))
 
 
 def verify(
@@ -95,25 +93,23 @@ def verify(
     *,
     labels: Labels = None,
     model: PathLike | None = None,
-    method: Method = "default",
+    method: str = "default",
     threads: int | None = None,
 ) -> pd.DataFrame:
     """One row with the likelihood ratio for one writer against two. `attrs["skipped"]` has the pages left out."""
     intake = intake_of(model, method, threads)
     names = [Path(pages if isinstance(pages, str | os.PathLike) else side) for side, pages in (("a", a), ("b", b))]
-    result = verifying.verify(intake.model, encode(intake, {"a": a, "b": b}, labels), *names)
+    result = verifying.verify(intake.method, take_in(intake, {"a": a, "b": b}, labels), *names)
     frame = frames_of(result)["verify"]
     frame.attrs["skipped"] = {page.name: page.reason for page in result.skipped}
     return frame
 
 
-def intake_of(model: PathLike | None, method: Method, threads: int | None) -> Intake:
-    if method not in ("default", "paper"):
-        raise InputError(f'method must be "default" or "paper", not {method!r}.')
-    return Intake(Model.load(model_file(model), method), threads or joblib.cpu_count())
+def intake_of(model: PathLike | None, method: str, threads: int | None) -> Intake:
+    return Intake(load_method(model, method), threads or usable_cores())
 
 
-def encode(intake: Intake, sides: Mapping[str, Pages], labels: Labels, from_folders: bool = False) -> list[CasePage]:
+def take_in(intake: Intake, sides: Mapping[str, Pages], labels: Labels, from_folders: bool = False) -> list[CasePage]:
     scans = [scan for side, pages in sides.items() for scan in scans_of(pages, side, intake.threads)]
     if isinstance(labels, str | os.PathLike):
         scans = with_labels(scans, read_sheet(Path(labels)), Path(labels).absolute().parent)
@@ -158,4 +154,4 @@ def is_image(pages: Any) -> bool:
 
 
 def frames_of(result: Result) -> dict[str, pd.DataFrame]:
-    return {name: pd.DataFrame(list(table.rows), columns=table.columns) for name, table in tables_of(result).items()}
+    return {name: pd.DataFrame(list(table.rows), columns=table.columns) for name, table in result.tables().items()}

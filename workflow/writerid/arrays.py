@@ -1,6 +1,7 @@
 """Array types, and named arrays on disk without pickles."""
 
 import zipfile
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,15 @@ def load_arrays(path: PathLike, prefix: str = "") -> dict[str, Array]:
         raise InputError(
             f"{path} is damaged, or is not a file that writerid wrote. Replace it, and run again."
         ) from error
+
+
+def prefixed(prefix: str, arrays: Mapping[str, Any]) -> dict[str, Array]:
+    return {prefix + name: np.asarray(array) for name, array in arrays.items()}
+
+
+def under(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
+    """The inverse of `prefixed`."""
+    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
 
 
 def unit_rows(vectors: Array) -> Array:

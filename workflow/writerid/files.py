@@ -1,14 +1,16 @@
 """Writing files so that a half-written one is never taken for a result."""
 
 import csv
-import fcntl
+import errno
+import sys
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 PathLike = str | Path
+NO_NATIVE_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)
 
 
 @contextmanager
@@ -24,17 +26,24 @@ def atomic(path: PathLike) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
-@contextmanager
-def locked(path: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[IO[str]]:
-    """Wait for a lock that the operating system drops with its last holder, however that ends."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a") as file:
+def locked(path: Path, announce: bool = True) -> AbstractContextManager[Any]:
+    """Wait for a lock that ends with its holder, however that ends."""
+    from filelock import BaseFileLock, FileLock, SoftFileLock, Timeout  # slow to import, and most jobs need none
+
+    def acquire(lock: BaseFileLock) -> AbstractContextManager[Any]:
         try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            on_wait()
-            fcntl.flock(file, fcntl.LOCK_EX)
-        yield file
+            return lock.acquire(blocking=False)
+        except Timeout:
+            if announce:
+                print(f"Waiting for another run to finish, which holds {lock.lock_file}.", file=sys.stderr, flush=True)
+            return lock.acquire()
+
+    try:
+        return acquire(FileLock(path))
+    except OSError as error:
+        if error.errno not in NO_NATIVE_LOCKS:  # as on some network file systems
+            raise
+        return acquire(SoftFileLock(f"{path}.soft"))
 
 
 def write_text(path: PathLike, text: str) -> None:

@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 
-from writerid.api import Method, intake_of, scans_of
+from writerid.api import intake_of, scans_of
 from writerid.arrays import Array
-from writerid.casework.intake import samples_of
+from writerid.collection.case_pages import samples_of
 from writerid.errors import InputError
 from writerid.files import PathLike
 
@@ -20,7 +20,7 @@ class Encoder(TransformerMixin, BaseEstimator):
     The model is already trained, so `fit` learns nothing and no fold can leak into another.
     """
 
-    def __init__(self, model: PathLike | None = None, method: Method = "default", threads: int | None = None) -> None:
+    def __init__(self, model: PathLike | None = None, method: str = "default", threads: int | None = None) -> None:
         self.model = model
         self.method = method
         self.threads = threads

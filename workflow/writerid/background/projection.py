@@ -5,11 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from writerid import simd
 from writerid.arrays import Array
-from writerid.background import affine
-from writerid.compiled import kernel
-from writerid.simd import LANES, load, store
+from writerid.kernels import affine, simd
+from writerid.kernels.compiled import kernel
+from writerid.kernels.simd import LANES, load, store
 
 BATCH = 48  # rows that stay in the first-level cache between the steps
 

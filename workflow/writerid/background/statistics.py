@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from writerid import simd
 from writerid.arrays import Array
-from writerid.background import affine
 from writerid.background.gmm import Gmm, Statistics
-from writerid.compiled import inlined, kernel
-from writerid.simd import LANES, load, multiply_add, store
+from writerid.kernels import affine, simd
+from writerid.kernels.compiled import inlined, kernel
+from writerid.kernels.simd import LANES, load, multiply_add, store
 
 BATCH = 48  # rows that stay in the first-level cache between the steps
 FLUSH = 22 * BATCH  # rows between moves of the float32 sums into float64

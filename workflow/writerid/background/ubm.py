@@ -5,7 +5,6 @@ import numpy as np
 from writerid.arrays import Array
 from writerid.background.gmm import Gmm, Statistics
 from writerid.background.statistics import Accumulator, Posteriors
-from writerid.errors import InputError
 from writerid.parallel import thread_map
 
 SHARDS = 8  # fixed, so that the order of the sums doesn't depend on the number of threads
@@ -42,8 +41,6 @@ def cells(centres: Array) -> Gmm:
 
 def fit_kmeans(x: Array, components: int, seed: int = 0, iterations: int = 30, threads: int = 1) -> Gmm:
     """Lloyd's algorithm from random descriptors."""
-    if len(x) < components:
-        raise InputError(f"{len(x)} descriptors are too few for {components} components. Give more training pages.")
     gmm = cells(x[np.random.default_rng(seed).choice(len(x), components, replace=False)].astype(np.float64))
     for _ in range(iterations):
         gmm = cells(maximisation(expectation(gmm, x, True, threads)[0], gmm, 1).means)

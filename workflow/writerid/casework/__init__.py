@@ -1,1 +1,1 @@
-"""Search, identify, verify and train on people's own pages. The rules and the Python interface share all of it."""
+"""What the commands share: their flags, their output folder, their result and their words."""

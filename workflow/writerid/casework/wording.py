@@ -1,4 +1,6 @@
-"""Likelihood ratios in plain words, for the terminal and the report alike."""
+"""Likelihood ratios, counts and lists in plain words, for the terminal and the report alike."""
+
+from collections.abc import Sequence
 
 HYPOTHESES = (
     "The same person wrote both.",
@@ -9,6 +11,7 @@ NOT_A_PROBABILITY = "The ratio weighs the handwriting alone. It is not the proba
 
 DECISIVE_LOG10_LR = 1.0  # a ratio nearer to 1 than tenfold is inconclusive
 STRENGTHS = [(4.0, "very strong"), (3.0, "strong"), (2.0, "moderately strong"), (DECISIVE_LOG10_LR, "moderate")]
+LINES_OF_A_LIST = 5
 
 
 def verdict_of(log10_lr: float) -> str:
@@ -32,3 +35,8 @@ def finding(log10_lr: float) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shortened(lines: Sequence[str], table: str) -> list[str]:
+    more = len(lines) - LINES_OF_A_LIST
+    return [f"  {line}" for line in lines[:LINES_OF_A_LIST]] + [f"  ... and {more:,} more in {table}"] * (more > 0)

@@ -32,21 +32,21 @@ class StreamsRecipe(Section):
     iterations: PositiveInt
 
 
-class Recipe(StreamsRecipe):
+class DefaultRecipe(StreamsRecipe):
     """Everything that decides a model, but for its pages. A model file carries its recipe."""
 
     whitening: WhiteningSettings
 
     @model_validator(mode="after")
-    def _weighs_its_streams(self) -> "Recipe":
+    def _weighs_its_streams(self) -> "DefaultRecipe":
         if set(self.whitening.weights) != set(self.streams):
             raise ValueError(f"whitening.weights must name the streams {', '.join(self.streams)}")
         if not any(stream.redrawn for stream in self.streams.values()):
             raise ValueError("at least one stream must be redrawn")
         return self
 
-    def with_whitening(self, changes: dict[str, Any]) -> "Recipe":
-        return Recipe.model_validate(self.model_dump() | {"whitening": dict(self.whitening) | changes})
+    def with_whitening(self, changes: dict[str, Any]) -> "DefaultRecipe":
+        return DefaultRecipe.model_validate(self.model_dump() | {"whitening": dict(self.whitening) | changes})
 
 
 class Ablation(Section):
@@ -59,7 +59,7 @@ class Beyond(Section):
     test: Name
     collections: list[Name]
     population: str
-    recipe: Recipe
+    recipe: DefaultRecipe
     best: dict[str, Any]
     ablations: dict[Name, Ablation]
 

@@ -1,6 +1,6 @@
 """The paper's methods, and the tables and claims that compare them."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
@@ -19,13 +19,13 @@ class Sampling(Section):
     first_octave: Annotated[int, Field(ge=-1, le=2)] = 0  # of the keypoint detector
 
 
-class Ubm(Section):
+class UbmSettings(Section):
     descriptors: PositiveInt
     descriptors_for: dict[Name, PositiveInt]
     iterations: PositiveInt
 
 
-class Exemplars(Section):
+class ExemplarSettings(Section):
     complexities: Annotated[list[PositiveFloat], Field(min_length=1)]
     validate_on: dict[Name, Name]
 
@@ -51,8 +51,32 @@ class Stages(Section):
             raise ValueError(f"kl normalisation is defined for means and covariances; use ssr with {self.encoding}")
         return self
 
+    def of_background(self) -> dict[str, Any]:
+        keys = {"root", "projection", "dimensions", "dictionary", "components", "variance_floor"}
+        return self.model_dump(include=keys)
 
-class Method(Stages):
+    def of_encoding(self) -> dict[str, Any]:
+        return self.model_dump(include={"encoding", "normalisation", "relevance"})
+
+
+class PaperRecipe(Stages):
+    """Everything that decides a model of the paper's method, but for its pages. A model file carries its recipe."""
+
+    scorer: Literal["esvm"]  # once there are negatives
+    points: Sampling  # the row that `sampling` names
+    descriptors: PositiveInt
+    iterations: PositiveInt
+    complexities: list[PositiveFloat]
+    complexity: PositiveFloat | None = None  # once validated
+
+    @model_validator(mode="after")
+    def has_points_and_means(self) -> Self:
+        if self.points.kind != "contour" or len(self.points.bins) > 1 or self.encoding != "sv-m":
+            raise ValueError("the marks in a report need contour sampling with one bin size, and the encoding sv-m")
+        return self
+
+
+class MethodSettings(Stages):
     title: str
     train: Name | None = None  # for the PCA and the UBM; by default the data set's own training set
     negatives: list[Name] = []  # by default the training set
@@ -68,7 +92,7 @@ class Block(Section):
     sweep: Annotated[dict[str, list[int | float]], Field(max_length=1)] = {}
 
 
-class Table(Section):
+class TableSettings(Section):
     title: str
     caption: str = ""
     metrics: list[Metric]
@@ -86,7 +110,7 @@ class Claim(Section):
     within: PositiveFloat | None = None
 
 
-class Figure(Section):
+class FigureSettings(Section):
     title: str
     caption: str
     table: Name | None = None

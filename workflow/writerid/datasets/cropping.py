@@ -1,4 +1,4 @@
-"""The part of a listed page that is the writer's."""
+"""The handwriting on a whole IAM form."""
 
 import cv2
 import numpy as np
@@ -6,15 +6,6 @@ import numpy as np
 from writerid.arrays import Array
 from writerid.errors import InputError
 from writerid.ink.otsu import binarise
-from writerid.pages.scans import Scan
-from writerid.pages.sheets import Label
-
-
-def crop(grey: Array, part: str) -> Array:
-    if part == "form":
-        return handwritten_field(grey)
-    x, y, width, height = map(int, part.split())
-    return Scan("", "", whole=lambda: grey, label=Label("", region=(x, y, width, height))).read()
 
 
 def handwritten_field(form: Array) -> Array:

@@ -11,11 +11,15 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from writerid.datasets.folders import page_files
-from writerid.datasets.listing import ListedPage, never_skipped
+from writerid.datasets.listing import ListedPage, never_skipped, write_listing
 from writerid.errors import InputError
 
 # A config.datasets.Dataset as a plain mapping, which spares the listing job pydantic's import.
 Description = Mapping[str, Any]
+
+
+def store_listing(listing: str, dataset: Description, folder: str) -> None:
+    write_listing(listing, list_pages(dataset, Path(folder)))
 
 
 def list_pages(dataset: Description, folder: Path) -> list[ListedPage]:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
 from writerid.errors import InputError
 from writerid.files import PathLike, read_csv, write_csv
 
 if TYPE_CHECKING:
-    from writerid.pages.images import Page
+    from writerid.arrays import Array
 
 
 @dataclass(frozen=True)
@@ -28,16 +28,16 @@ class ListedPage:
     def holds_descriptors(self) -> bool:
         return self.path.endswith(".npy")
 
-    def read(self) -> "Page":
+    def grey(self) -> "Array":
         from writerid.pages.images import read_page
 
         with never_skipped(self.path):
             page = read_page(self.path, self.frame)
-            if not self.crop:
-                return page
-            from writerid.datasets.cropping import crop
+            if self.crop == "form":
+                from writerid.datasets.cropping import handwritten_field
 
-            return replace(page, grey=crop(page.grey, self.crop))
+                return handwritten_field(page.grey)
+            return page.crop(*map(int, self.crop.split())) if self.crop else page.grey
 
 
 @contextmanager

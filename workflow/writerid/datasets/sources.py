@@ -1,13 +1,14 @@
 """Which folder holds a data set. This runs while Snakemake plans, so a missing set stops the run before any job."""
 
 import hashlib
-import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from writerid.config.datasets import Dataset
+from writerid.config.settings import Settings
 from writerid.datasets.folders import page_files
-from writerid.errors import InputError
+from writerid.errors import InputError, plain_errors
 from writerid.pages.folders import stamp_of
 
 DOWNLOADS = "data/downloads/{archive}"
@@ -21,13 +22,32 @@ class Source:
     fingerprint: str = ""  # changes when a page is added, removed, renamed or written
 
 
-def data_folder(data: str | None, started_in: str) -> Path:
-    """A relative `data` is the caller's, wherever --directory points."""
-    if data is None:
-        return Path("data").absolute()
-    # Cluster jobs start in the working directory and parse the workflow again. They inherit this variable.
-    caller = os.environ.setdefault("WRITERID_CALLER", started_in)
-    return Path(caller, Path(data).expanduser()).resolve()
+class DataSources:
+    """The inputs and parameters of the rules that download, draw and list the data sets."""
+
+    def __init__(self, settings: Settings, caller: Path) -> None:
+        """A relative `data` is the caller's, wherever --directory points."""
+        self.datasets, self.may_download, data = settings.datasets, settings.data is None, settings.data
+        self.folder = Path("data").absolute() if data is None else (caller / Path(data).expanduser()).resolve()
+        self.sources: dict[str, Source] = {}
+
+    @plain_errors()
+    def source(self, name: str) -> Source:
+        if name not in self.datasets:
+            raise InputError(f"There is no data set {name}. The config has {', '.join(self.datasets)}.")
+        if name not in self.sources:
+            self.sources[name] = locate(name, self.datasets[name], self.folder, self.may_download)
+        return self.sources[name]
+
+    def folder_to_make(self, wildcards: Any) -> list[str]:
+        source = self.source(wildcards.dataset)
+        return [str(source.folder)] if source.made_by_rule else []
+
+    def description(self, wildcards: Any) -> dict[str, Any]:
+        return self.datasets[wildcards.dataset].model_dump(exclude={"train", "validation", "subset"})
+
+    def place_by_hand(self, wildcards: Any) -> str:
+        return next(f"data/{each.folder}" for each in self.datasets.values() if each.archive == wildcards.archive)
 
 
 def locate(name: str, dataset: Dataset, data: Path, may_download: bool) -> Source:

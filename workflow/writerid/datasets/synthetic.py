@@ -1,6 +1,6 @@
 """Synthetic handwriting. Each writer has habits and letter shapes of their own, which drift from page to page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import cycle
@@ -63,10 +63,11 @@ def draw_page(writer: int, page: int, seed: int = 0, lines: int = 3, width: int 
     return ink_paths(paths, (2 * MARGIN + LINE_PITCH * lines, width), habit, random)
 
 
-def draw_set(folder: PathLike, writers: range, seed: int, lines: int, width: int) -> None:
+def draw_set(folder: PathLike, writers: int, seed: int, drawing: Mapping[str, int]) -> None:
     """Four pages a writer, named as in ICDAR 2013."""
+    first, lines, width = (drawing[key] for key in ("first_writer", "lines", "width"))
     with atomic_folder(folder) as partial:
-        for writer in writers:
+        for writer in range(first, first + writers):
             for page in range(1, 5):
                 _, png = cv2.imencode(".png", draw_page(writer, page, seed, lines, width))
                 (partial / f"{writer:03}_{page}.png").write_bytes(png.tobytes())

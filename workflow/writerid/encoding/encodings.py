@@ -10,7 +10,7 @@ import numpy as np
 
 from writerid.arrays import Array, unit_rows
 from writerid.background.gmm import Gmm, Statistics
-from writerid.encoding.adaptation import TINY, adapted_means, adapted_variances, adapted_weights
+from writerid.encoding.map_adaptation import TINY, adapted_means, adapted_variances, adapted_weights
 from writerid.encoding.normalisations import NORMALISATIONS, Parts
 from writerid.errors import InputError
 

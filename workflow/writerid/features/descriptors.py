@@ -1,18 +1,18 @@
-"""A listed page's local descriptors under one sampling, and a random sample of a data set's."""
+"""A binary page's local descriptors under one sampling, and a random sample of many pages'."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-import cv2
 import numpy as np
 
 from writerid.arrays import Array
-from writerid.datasets.listing import ListedPage, never_skipped
-from writerid.errors import InputError
 from writerid.features import sift, vlfeat
 from writerid.features.sampling import contour_points, grid_points
-from writerid.ink.otsu import binarise
 from writerid.parallel import thread_map
+
+Source = TypeVar("Source")
+Sampler = Callable[[Source, int, np.random.Generator], Array]  # from a page and its quota
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Extractor:
     window: float
     min_contrast: float
     first_octave: int
-    backend: str
+    backend: str = "kernel"
 
     def points(self, binary: Array) -> Array:
         if self.kind == "contour":
@@ -39,52 +39,26 @@ class Extractor:
         for bin_size in self.bins:
             yield from describe(binary, points, bin_size, self.blur, self.window, self.min_contrast)
 
-    def blocks(self, page: ListedPage) -> Iterator[Array]:
-        if page.holds_descriptors:
-            yield own_descriptors(page.path)
-            return
-        binary = binarise(page.read().grey)
+    def blocks(self, binary: Array) -> Iterator[Array]:
         if self.kind == "keypoint":
             yield vlfeat.describe_keypoints(binary, self.first_octave)
         else:
             yield from self.describe(binary, self.points(binary))
 
-    def sample(self, page: ListedPage, quota: int, random: np.random.Generator) -> Array:
-        def some(rows: Array) -> Array:
-            return rows[np.sort(random.choice(len(rows), min(quota, len(rows)), replace=False))]
-
-        if self.kind == "contour" and not page.holds_descriptors:  # no need to describe the other points
-            binary = binarise(page.read().grey)
-            blocks = list(self.describe(binary, some(self.points(binary))))
+    def sample(self, binary: Array, quota: int, random: np.random.Generator) -> Array:
+        if self.kind == "contour":  # no need to describe the other points
+            blocks = self.describe(binary, some_rows(self.points(binary), quota, random))
         else:
-            blocks = list(self.blocks(page))
-        return some(np.vstack(blocks or [np.empty((0, sift.DIMENSIONS), np.float32)]))
+            blocks = self.blocks(binary)
+        return some_rows(np.vstack([np.empty((0, sift.DIMENSIONS), np.float32), *blocks]), quota, random)
 
 
-def own_descriptors(path: str) -> Array:
-    with never_skipped(path):
-        try:
-            descriptors = np.load(path, allow_pickle=False)
-        except (ValueError, EOFError) as error:
-            raise InputError(f"it is not a plain numpy array ({error})") from error
-        if descriptors.ndim != 2 or descriptors.dtype.kind not in "buif" or not np.isfinite(descriptors).all():
-            raise InputError(
-                f"it must hold a row of finite numbers for each descriptor, and has shape {descriptors.shape}"
-            )
-    return descriptors.astype(np.float32)
+def some_rows(rows: Array, quota: int, random: np.random.Generator) -> Array:
+    return rows[np.sort(random.choice(len(rows), min(quota, len(rows)), replace=False))]
 
 
-def sample_descriptors(pages: Sequence[ListedPage], extractor: Extractor, count: int, seed: int, threads: int) -> Array:
-    """Up to `count` descriptors, equally many from each page (section 4.2)."""
-    cv2.setNumThreads(1)
+def sample_evenly(sample: Sampler[Source], pages: Sequence[Source], count: int, seed: int, threads: int) -> list[Array]:
+    """Each page's share of up to `count` descriptors (section 4.2)."""
     quotas = np.diff(np.linspace(0, count, len(pages) + 1).astype(int))
-
-    def sample(row: int) -> Array:
-        return extractor.sample(pages[row], quotas[row], np.random.default_rng([seed, row]))
-
-    samples = list(thread_map(sample, range(len(pages)), threads))
-    for page, descriptors in zip(pages, samples, strict=True):
-        with never_skipped(page.path):
-            if descriptors.shape[1] != samples[0].shape[1]:
-                raise InputError(f"its descriptors have {descriptors.shape[1]} dimensions, not {samples[0].shape[1]}")
-    return np.vstack(samples)
+    randoms = (np.random.default_rng([seed, row]) for row in range(len(pages)))
+    return list(thread_map(lambda given: sample(*given), zip(pages, quotas, randoms, strict=True), threads))

@@ -1,6 +1,6 @@
 """Where descriptors are taken (section 4.3): on the script's contours, or on a regular grid.
 
-Points are int32 of shape (N, 2), as x and y. They come tile by tile, the quickest order for `sift.describe`.
+Points are int32 of shape (N, 2), as x and y. They come patch by patch, the quickest order for `sift.describe`.
 """
 
 import math
@@ -8,12 +8,13 @@ import math
 import cv2
 import numpy as np
 
-from writerid import simd
 from writerid.arrays import Array
-from writerid.compiled import inlined, kernel
-from writerid.features.sift import TILE_HEIGHT, TILE_WIDTH
-from writerid.simd import LANES, absolute, lanes_above, load, store
+from writerid.kernels import simd
+from writerid.kernels.compiled import inlined, kernel
+from writerid.kernels.simd import LANES, absolute, lanes_above, load, store
 
+# The order decides which points a subsample keeps. So these change results, unlike the kernel's own tiles.
+PATCH_WIDTH, PATCH_HEIGHT = 96, 64
 TAN_22_5, TAN_67_5 = math.tan(math.pi / 8), math.tan(3 * math.pi / 8)
 
 
@@ -95,10 +96,10 @@ def _mark_edges(padded: Array, width: int, rows: Array, bits: Array) -> None:
 def _list_points(bits: Array, points: Array) -> None:
     height, words = bits.shape
     count = 0
-    for top in range(0, height, TILE_HEIGHT):
-        for first in range(0, words, TILE_WIDTH // LANES):
-            for y in range(top, min(top + TILE_HEIGHT, height)):
-                for word in range(first, min(first + TILE_WIDTH // LANES, words)):
+    for top in range(0, height, PATCH_HEIGHT):
+        for first in range(0, words, PATCH_WIDTH // LANES):
+            for y in range(top, min(top + PATCH_HEIGHT, height)):
+                for word in range(first, min(first + PATCH_WIDTH // LANES, words)):
                     marked = np.int64(bits[y, word])
                     while marked:
                         points[count, 0], points[count, 1] = word * LANES + simd.lowest_bit(marked), y

@@ -13,10 +13,10 @@ from functools import cache
 import cv2
 import numpy as np
 
-from writerid import simd
 from writerid.arrays import Array
-from writerid.compiled import inlined, kernel
-from writerid.simd import LANES, load, multiply_add, store
+from writerid.kernels import simd
+from writerid.kernels.compiled import inlined, kernel
+from writerid.kernels.simd import LANES, load, multiply_add, store
 
 DIMENSIONS = 128
 ORIENTATIONS = 8

@@ -10,16 +10,18 @@ from functools import partial
 import cv2
 import numpy as np
 
+from writerid.arrays import Array
+
 NATIVE_DPI = 300.0
 _SUBPIXELS = 3
 
 
-def rescale(grey: np.ndarray, factor: float) -> np.ndarray:
+def rescale(grey: Array, factor: float) -> Array:
     """The page scanned at `factor` times its resolution."""
     return cv2.resize(grey, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA if factor < 1 else cv2.INTER_CUBIC)
 
 
-def thicken(grey: np.ndarray, pixels: float = 1.0) -> np.ndarray:
+def thicken(grey: Array, pixels: float = 1.0) -> Array:
     """A broader pen: every stroke grows by `pixels` on each side, which may be a fraction."""
     whole = int(pixels)
     inner, outer = (cv2.erode(grey, _disc(radius)) for radius in (whole, whole + 1))
@@ -28,7 +30,7 @@ def thicken(grey: np.ndarray, pixels: float = 1.0) -> np.ndarray:
     return cv2.GaussianBlur(cv2.addWeighted(inner, whole + 1 - pixels, outer, pixels - whole, 0), (0, 0), 0.6)
 
 
-def thin(grey: np.ndarray, pixels: float = 1.0) -> np.ndarray:
+def thin(grey: Array, pixels: float = 1.0) -> Array:
     """A finer pen: every stroke loses `pixels` on each side, but keeps a core about a pixel wide."""
     fine = cv2.resize(grey, None, fx=_SUBPIXELS, fy=_SUBPIXELS, interpolation=cv2.INTER_LINEAR)
     ink = cv2.threshold(fine, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
@@ -41,14 +43,8 @@ def thin(grey: np.ndarray, pixels: float = 1.0) -> np.ndarray:
 
 
 def rule(
-    grey: np.ndarray,
-    pitch: float = 94.0,
-    *,
-    tone: int = 90,
-    width: int = 2,
-    degrees: float = 0.0,
-    squared: bool = False,
-) -> np.ndarray:
+    grey: Array, pitch: float = 94.0, *, tone: int = 90, width: int = 2, degrees: float = 0.0, squared: bool = False
+) -> Array:
     """Ruled or squared paper, with lines of the grey level `tone`. The default pitch is 8 mm at 300 dpi."""
     y, x = (axis.astype(np.float32) for axis in np.ogrid[: grey.shape[0], : grey.shape[1]])
     cos, sin = float(np.cos(np.radians(degrees))), float(np.sin(np.radians(degrees)))
@@ -59,7 +55,7 @@ def rule(
     return _darken(grey, 1 - cover * (1 - tone / 255))
 
 
-def shade(grey: np.ndarray, depth: float = 0.6, degrees: float = 25.0, softness: float = 0.05) -> np.ndarray:
+def shade(grey: Array, depth: float = 0.6, degrees: float = 25.0, softness: float = 0.05) -> Array:
     """A shadow over half the page that takes away `depth` of the light. Its edge is `softness` of the page wide."""
     height, width = grey.shape
     y, x = (axis.astype(np.float32) for axis in np.ogrid[:height, :width])
@@ -68,7 +64,7 @@ def shade(grey: np.ndarray, depth: float = 0.6, degrees: float = 25.0, softness:
     return _darken(grey, 1 - depth * (0.5 + 0.5 * np.tanh(along / softness)))
 
 
-def frame(grey: np.ndarray, pixels: int = 80, seed: int = 0) -> np.ndarray:
+def frame(grey: Array, pixels: int = 80, seed: int = 0) -> Array:
     """The scanner's black lid around the sheet: about `pixels` wide, unequal, grainy and not quite straight."""
     random = np.random.default_rng(seed)
     top, bottom, left, right = (int(side) for side in random.uniform(0.5, 1.5, 4) * pixels)
@@ -80,7 +76,7 @@ def frame(grey: np.ndarray, pixels: int = 80, seed: int = 0) -> np.ndarray:
     return np.where(sheet > 0, page, random.integers(0, 24, page.shape, np.uint8))
 
 
-def skew(grey: np.ndarray, degrees: float = 3.0) -> np.ndarray:
+def skew(grey: Array, degrees: float = 3.0) -> Array:
     """The sheet turned anticlockwise, on a canvas large enough to keep its corners."""
     height, width = grey.shape
     turn = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
@@ -89,23 +85,23 @@ def skew(grey: np.ndarray, degrees: float = 3.0) -> np.ndarray:
     return cv2.warpAffine(grey, turn, (round(size[0]), round(size[1])), borderValue=float(np.median(grey)))
 
 
-def compress(grey: np.ndarray, quality: int = 50) -> np.ndarray:
+def compress(grey: Array, quality: int = 50) -> Array:
     """Saved as a JPEG and read again."""
     encoded = cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
     return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_GRAYSCALE))
 
 
-def invert(grey: np.ndarray) -> np.ndarray:
+def invert(grey: Array) -> Array:
     """White writing on black, as on a microfilm negative."""
     return 255 - grey
 
 
-def _disc(radius: int) -> np.ndarray:
+def _disc(radius: int) -> Array:
     y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
     return (x * x + y * y <= (radius + 0.5) ** 2).astype(np.uint8)
 
 
-def _darken(grey: np.ndarray, light: np.ndarray) -> np.ndarray:
+def _darken(grey: Array, light: Array) -> Array:
     return np.rint(grey * light).astype(np.uint8)
 
 
@@ -114,12 +110,12 @@ class Alteration:
     """One row of the robustness table, for a page scanned at `NATIVE_DPI`."""
 
     title: str
-    apply: Callable[[np.ndarray], np.ndarray]
+    apply: Callable[[Array], Array]
     dpi: float | None = NATIVE_DPI
     """The resolution tag that the altered page carries, true or not."""
 
 
-def _at(dpi: float) -> Callable[[np.ndarray], np.ndarray]:
+def _at(dpi: float) -> Callable[[Array], Array]:
     return partial(rescale, factor=dpi / NATIVE_DPI)
 
 

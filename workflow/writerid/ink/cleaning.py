@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from writerid.arrays import Array
 from writerid.ink.clutter import find_clutter
 from writerid.ink.contrast import Contrast, bright_paper, ink_level, measure_contrast, square, trace_strokes
 from writerid.ink.machine_print import find_print, is_typed
@@ -18,9 +19,9 @@ _MOST_PIXELS = 16_000_000
 
 @dataclass(frozen=True)
 class Ink:
-    binary: np.ndarray
+    binary: Array
     """The handwriting as a binary page (ink 0, paper 255). All paper if the page is blank."""
-    to_scan: np.ndarray
+    to_scan: Array
     """(2, 3) affine map from (x, y, 1) in `binary` to (x, y) in the scan."""
     scale: float
     """Pixels of `binary` for each pixel of the scan: 1, or less where a large scan was reduced."""
@@ -28,7 +29,7 @@ class Ink:
     """The page holds machine print and next to no handwriting. `binary` then shows the print."""
 
 
-def find_ink(grey: np.ndarray) -> Ink:
+def find_ink(grey: Array) -> Ink:
     """The handwriting on a grey page. Nothing need be known about the scan, not even its resolution."""
     factor = min(int(np.ceil((grey.size / _MOST_PIXELS) ** 0.5)), *grey.shape)
     if factor > 1:
@@ -44,7 +45,7 @@ def find_ink(grey: np.ndarray) -> Ink:
     return Ink(cv2.bitwise_not(mask), to_scan, 1 / factor, typed)
 
 
-def _find_writing(grey: np.ndarray) -> tuple[Marks, np.ndarray, float]:
+def _find_writing(grey: Array) -> tuple[Marks, Array, float]:
     """The page's marks, which of them are writing or print, and their stroke width."""
     contrast = measure_contrast(grey, max(41, max(grey.shape) // 60))
     threshold = ink_level(contrast)
@@ -61,7 +62,7 @@ def _find_writing(grey: np.ndarray) -> tuple[Marks, np.ndarray, float]:
     return marks, writing, pen
 
 
-def _sift(contrast: Contrast, threshold: float, pen: float) -> tuple[Marks, np.ndarray, float]:
+def _sift(contrast: Contrast, threshold: float, pen: float) -> tuple[Marks, Array, float]:
     mask = erase_ruling(trace_strokes(contrast, threshold, pen), contrast.darkness, pen)
     marks = find_marks(mask, contrast.darkness)
     pen = marks.pen((marks.peak > 1.2 * threshold) & (marks.area > 8))

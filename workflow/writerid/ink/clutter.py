@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from writerid.arrays import Array
 from writerid.ink.contrast import Contrast, square
 from writerid.ink.marks import Marks
 
@@ -12,7 +13,7 @@ _STEP = 4
 """Regions are found on every fourth row and column."""
 
 
-def find_clutter(marks: Marks, contrast: Contrast, threshold: float, pen: float) -> np.ndarray:
+def find_clutter(marks: Marks, contrast: Contrast, threshold: float, pen: float) -> Array:
     """True for each mark that is not writing."""
     height, width = marks.labels.shape
     if marks.outline.sum() > 0.5 * height * width:
@@ -39,14 +40,14 @@ def find_clutter(marks: Marks, contrast: Contrast, threshold: float, pen: float)
     return clutter | (~letters & ~_near(marks, letters, pen))
 
 
-def _sheet_edges(contrast: Contrast) -> np.ndarray:
+def _sheet_edges(contrast: Contrast) -> Array:
     """Where the paper's brightness jumps. A shadow on paper is smooth."""
     paper = np.ascontiguousarray(contrast.paper[::_STEP, ::_STEP])
     near, far = (cv2.morphologyEx(paper, cv2.MORPH_GRADIENT, square(side)) for side in (5, 15))
     return (near > paper // 12 + 4) & (near > far // 2)
 
 
-def _engravings(contrast: Contrast, threshold: float, pen: float) -> np.ndarray:
+def _engravings(contrast: Contrast, threshold: float, pen: float) -> Array:
     """Stamps, seals and pictures: patches, larger than a letter, in which hardly any bare paper shows."""
     tinted = (contrast.darkness[::_STEP, ::_STEP] > max(0.4 * threshold, contrast.floor)).astype(np.float32)
     side = round(max(16 * pen, 0.025 * max(contrast.darkness.shape)) / _STEP)
@@ -56,7 +57,7 @@ def _engravings(contrast: Contrast, threshold: float, pen: float) -> np.ndarray:
     return cv2.dilate((cover > max(0.68, usual + 0.4)).astype(np.uint8), square(1.6 * side)) > 0
 
 
-def _streaks(marks: Marks, kept: np.ndarray, pen: float) -> np.ndarray:
+def _streaks(marks: Marks, kept: Array, pen: float) -> Array:
     """Where all contours run one way, as along a fold, a thread or a torn edge. Writing turns every way."""
     height, width = (-(-side // _STEP) for side in marks.labels.shape)
     ink = cv2.resize(marks.draw(kept), (width, height), interpolation=cv2.INTER_LINEAR)
@@ -75,7 +76,7 @@ def _streaks(marks: Marks, kept: np.ndarray, pen: float) -> np.ndarray:
     return streaks
 
 
-def _near(marks: Marks, letters: np.ndarray, pen: float) -> np.ndarray:
+def _near(marks: Marks, letters: Array, pen: float) -> Array:
     """Whether each mark lies by a letter, as a dot or an accent does."""
     cell = max(6, round(_CELL_PENS * pen))
     taken = np.zeros(np.array(marks.labels.shape) // cell + 1, bool)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from writerid.arrays import Array
+
 _POLARITY_SAMPLES = 40_000
 _SURROUND = 0.12
 """Paper with less than this share of the sheet's light is the scanner's lid or the table."""
@@ -13,7 +15,7 @@ _NOISE_DEVIATIONS = 5
 _GRAINY = 5
 
 
-def bright_paper(grey: np.ndarray) -> np.ndarray:
+def bright_paper(grey: Array) -> Array:
     """The page, inverted if its thin marks are brighter than their surroundings.
 
     The share of dark pixels would not tell: a small sheet on a black table is mostly dark too.
@@ -31,15 +33,15 @@ def bright_paper(grey: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Contrast:
-    darkness: np.ndarray
+    darkness: Array
     """The share of the paper's light that each pixel lacks, from 0 to 255. Zero in the surround."""
-    paper: np.ndarray
+    paper: Array
     """The page's brightness without its marks."""
     floor: float
     """Darkness up to this may be the paper's grain or the sensor's noise."""
 
 
-def measure_contrast(grey: np.ndarray, reach: int) -> Contrast:
+def measure_contrast(grey: Array, reach: int) -> Contrast:
     """Anything dark that is broader than `reach` pixels counts as paper: shadows, stains and borders."""
     contrast, grain = _against_paper(grey, reach)
     if grain > _GRAINY:
@@ -47,7 +49,7 @@ def measure_contrast(grey: np.ndarray, reach: int) -> Contrast:
     return contrast
 
 
-def _against_paper(grey: np.ndarray, reach: int) -> tuple[Contrast, float]:
+def _against_paper(grey: Array, reach: int) -> tuple[Contrast, float]:
     # Padded, so that a border counts as broad however little of it is in the picture.
     pad = reach // 2
     padded = cv2.copyMakeBorder(grey, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
@@ -67,7 +69,7 @@ def _against_paper(grey: np.ndarray, reach: int) -> tuple[Contrast, float]:
     return Contrast(darkness, paper, floor), grain
 
 
-def ink_level(contrast: Contrast, ignored: np.ndarray | None = None) -> float:
+def ink_level(contrast: Contrast, ignored: Array | None = None) -> float:
     """Otsu's threshold on the darkness outside `ignored`. Bleed-through stays below it."""
     darkness = contrast.darkness[::2, ::3]
     if ignored is not None:
@@ -77,19 +79,19 @@ def ink_level(contrast: Contrast, ignored: np.ndarray | None = None) -> float:
     return max(threshold, cv2.mean(darkness, dark)[0] / 2, contrast.floor)
 
 
-def trace_strokes(contrast: Contrast, level: float, pen: float) -> np.ndarray:
+def trace_strokes(contrast: Contrast, level: float, pen: float) -> Array:
     """255 on marks, each cut near half of its own darkness, so that pale and black ink get their true width."""
     peak = cv2.dilate(contrast.darkness, square(pen + 2))
     cut = np.clip(np.arange(256) * 0.47, max(0.6 * level, 0.8 * contrast.floor), 1.3 * level).astype(np.uint8)
     return cv2.compare(contrast.darkness, cv2.LUT(peak, cut), cv2.CMP_GT)
 
 
-def square(side: float) -> np.ndarray:
+def square(side: float) -> Array:
     """A structuring element of about this side, with a middle pixel."""
     return np.ones((int(side) | 1,) * 2, np.uint8)
 
 
-def _quantiles(image: np.ndarray, mask: np.ndarray | None, *shares: float) -> list[float]:
+def _quantiles(image: Array, mask: Array | None, *shares: float) -> list[float]:
     sample = np.s_[::3, ::5]
     counts = cv2.calcHist([image[sample]], [0], None if mask is None else mask[sample], [256], [0, 256]).cumsum()
     return [float(np.searchsorted(counts, share * counts[-1])) for share in shares]

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from writerid.compiled import kernel
+from writerid.arrays import Array
 from writerid.ink.marks import Marks
+from writerid.kernels.compiled import kernel
 
 _SMALLEST_GLYPH = 7
 _FEWEST_GLYPHS = 8
@@ -15,7 +16,7 @@ _MOST_COMPARISONS = 24
 
 @dataclass(frozen=True)
 class _Row:
-    glyphs: np.ndarray
+    glyphs: Array
     height: float
     on_baseline: float
     """The share of the glyphs that stand on one straight line."""
@@ -23,7 +24,7 @@ class _Row:
     """The share that reach one of two heights above it, as small letters and capitals do."""
 
 
-def find_print(marks: Marks, candidates: np.ndarray) -> np.ndarray:
+def find_print(marks: Marks, candidates: Array) -> Array:
     """True for each of the candidate marks that is print."""
     glyphs = np.flatnonzero(candidates & (marks.height >= _SMALLEST_GLYPH))
     rows = _rows(marks, glyphs)
@@ -43,7 +44,7 @@ def find_print(marks: Marks, candidates: np.ndarray) -> np.ndarray:
     return printed & candidates
 
 
-def is_typed(marks: Marks, printed: np.ndarray, rest: np.ndarray) -> bool:
+def is_typed(marks: Marks, printed: Array, rest: Array) -> bool:
     """Whether the `rest` of a page is no more than a signature, or glyphs that escaped `find_print`."""
     if not printed.any():
         return False
@@ -52,23 +53,23 @@ def is_typed(marks: Marks, printed: np.ndarray, rest: np.ndarray) -> bool:
     return bool(marks.outline[rest].sum() < 0.25 * amount and marks.outline[rest & tall].sum() < 0.03 * amount)
 
 
-def _rows(marks: Marks, glyphs: np.ndarray) -> list[_Row]:
+def _rows(marks: Marks, glyphs: Array) -> list[_Row]:
     glyphs = glyphs[np.argsort(marks.left[glyphs], kind="stable")]
     numbers = _chain(marks.boxes[glyphs])
     members = [glyphs[numbers == number] for number in np.flatnonzero(np.bincount(numbers) >= 3)]
     return [_Row(row, *_align(marks.boxes[row])) for row in members]
 
 
-def _is_exact(marks: Marks, row: _Row, glyphs: np.ndarray) -> bool:
+def _is_exact(marks: Marks, row: _Row, glyphs: Array) -> bool:
     if row.on_baseline < 0.7 or row.at_height < 0.55:
         return False
     # A letterhead has too few letters to repeat them. Tiny letters line up whoever made them.
     if row.on_baseline >= 0.85 and row.at_height >= 0.75 and row.height >= 14 and len(row.glyphs) >= 12:
         return True
-    return _copied(marks, row.glyphs, glyphs, min(0.01 * row.height, 0.25)).mean() >= 0.3
+    return float(_copied(marks, row.glyphs, glyphs, min(0.01 * row.height, 0.25)).mean()) >= 0.3
 
 
-def _stamped(marks: Marks, rows: list[_Row], glyphs: np.ndarray) -> list[_Row]:
+def _stamped(marks: Marks, rows: list[_Row], glyphs: Array) -> list[_Row]:
     """Rubber stamps and worn type, which are not exact: a few neat rows, far smaller than the writing around them."""
     neat = [row for row in rows if len(row.glyphs) >= 12 and row.on_baseline >= 0.55 and row.at_height >= 0.55]
     if not 0 < len(neat) <= 12:
@@ -89,7 +90,7 @@ def _stamped(marks: Marks, rows: list[_Row], glyphs: np.ndarray) -> list[_Row]:
     return [other for other in rows if any(beside(row, other) for row in small)]
 
 
-def _take_same_type(marks: Marks, rows: list[_Row], glyphs: np.ndarray, printed: np.ndarray) -> None:
+def _take_same_type(marks: Marks, rows: list[_Row], glyphs: Array, printed: Array) -> None:
     """Adds short labels, headings and stray letters, once the page is known to hold print."""
     rest = glyphs[~printed[glyphs]]
     printed[rest] = _copied(marks, rest, glyphs[printed[glyphs]], 0.25)
@@ -99,7 +100,7 @@ def _take_same_type(marks: Marks, rows: list[_Row], glyphs: np.ndarray, printed:
             _take_row(marks, row, printed)
 
 
-def _take_row(marks: Marks, row: _Row, printed: np.ndarray) -> None:
+def _take_row(marks: Marks, row: _Row, printed: Array) -> None:
     """Adds the row with its dots and punctuation, but not a handwritten word that juts out of it."""
     centres = (marks.left + marks.right) / 2
     baseline = np.polyval(np.polyfit(centres[row.glyphs], marks.bottom[row.glyphs], 1), centres)
@@ -107,13 +108,13 @@ def _take_row(marks: Marks, row: _Row, printed: np.ndarray) -> None:
     printed |= beside & (marks.top > baseline - 1.8 * row.height) & (marks.bottom < baseline + 0.6 * row.height)
 
 
-def _copied(marks: Marks, asked: np.ndarray, among: np.ndarray, pixels: float) -> np.ndarray:
+def _copied(marks: Marks, asked: Array, among: Array, pixels: float) -> Array:
     """Whether each asked mark has a copy among the others, with a contour within `pixels` of its own on average."""
     return _find_copies(marks.labels, marks.boxes, marks.area, marks.outline, asked, among, pixels)
 
 
 @kernel
-def _chain(boxes: np.ndarray) -> np.ndarray:
+def _chain(boxes: Array) -> Array:
     """A row number for each box. The boxes come sorted from the left, and each joins its next like neighbour."""
     row = np.arange(len(boxes))
     for i in range(len(boxes)):
@@ -130,7 +131,7 @@ def _chain(boxes: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _align(boxes: np.ndarray) -> tuple[float, float, float]:
+def _align(boxes: Array) -> tuple[float, float, float]:
     """A row's `height`, `on_baseline` and `at_height`. Two glyphs always fit, so two are not counted."""
     count = len(boxes)
     x, top, bottom = (boxes[:, 0] + boxes[:, 2]) / 2, boxes[:, 1], boxes[:, 3]
@@ -154,14 +155,8 @@ def _align(boxes: np.ndarray) -> tuple[float, float, float]:
 
 @kernel
 def _find_copies(
-    labels: np.ndarray,
-    boxes: np.ndarray,
-    area: np.ndarray,
-    outline: np.ndarray,
-    asked: np.ndarray,
-    among: np.ndarray,
-    pixels: float,
-) -> np.ndarray:
+    labels: Array, boxes: Array, area: Array, outline: Array, asked: Array, among: Array, pixels: float
+) -> Array:
     copied = np.zeros(len(asked), np.bool_)
     widths, heights = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
     for index, a in enumerate(asked):
@@ -179,7 +174,7 @@ def _find_copies(
 
 
 @kernel
-def _overlap(labels: np.ndarray, boxes: np.ndarray, a: int, b: int) -> int:
+def _overlap(labels: Array, boxes: Array, a: int, b: int) -> int:
     """The most pixels that two marks share, with their boxes' corners at most a pixel apart."""
     first = labels[boxes[a, 1] : boxes[a, 3], boxes[a, 0] : boxes[a, 2]]
     second = labels[boxes[b, 1] : boxes[b, 3], boxes[b, 0] : boxes[b, 2]]

@@ -6,45 +6,46 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from writerid.compiled import inlined, kernel
+from writerid.arrays import Array
+from writerid.kernels.compiled import inlined, kernel
 
 
 @dataclass(frozen=True)
 class Marks:
     """Every array but `labels` has an entry for each mark. Mark i has the label i + 1."""
 
-    labels: np.ndarray
-    left: np.ndarray
-    top: np.ndarray
-    right: np.ndarray
-    bottom: np.ndarray
+    labels: Array
+    left: Array
+    top: Array
+    right: Array
+    bottom: Array
     """Like `right`, one past the last pixel."""
-    area: np.ndarray
-    outline: np.ndarray
+    area: Array
+    outline: Array
     """Pixel edges between the mark and the paper."""
-    peak: np.ndarray
+    peak: Array
     """The greatest darkness."""
-    rise: np.ndarray
+    rise: Array
     """The darkness gained over three pixels across the outline, summed along it."""
 
     @cached_property
-    def boxes(self) -> np.ndarray:
+    def boxes(self) -> Array:
         return np.stack([self.left, self.top, self.right, self.bottom], 1)
 
     @property
-    def width(self) -> np.ndarray:
+    def width(self) -> Array:
         return self.right - self.left
 
     @property
-    def height(self) -> np.ndarray:
+    def height(self) -> Array:
         return self.bottom - self.top
 
     @property
-    def thickness(self) -> np.ndarray:
+    def thickness(self) -> Array:
         # Pixel edges overstate a curve's length by 4 / pi.
         return 8 / np.pi * self.area / self.outline
 
-    def pen(self, chosen: np.ndarray) -> float:
+    def pen(self, chosen: Array) -> float:
         """The usual stroke width among the chosen marks. Neither many specks nor one blot can shift it."""
         if not chosen.any():
             return 1.0
@@ -52,11 +53,11 @@ class Marks:
         weights = np.minimum(self.area[chosen], 20 * np.maximum(self.width, self.height)[chosen])
         return float(np.quantile(thickness, 0.5, weights=weights, method="inverted_cdf"))
 
-    def draw(self, chosen: np.ndarray) -> np.ndarray:
+    def draw(self, chosen: Array) -> Array:
         """255 on the chosen marks."""
         return _paint(self.labels, np.concatenate([[0], chosen * 255]).astype(np.uint8))
 
-    def share_within(self, region: np.ndarray, cell: int) -> np.ndarray:
+    def share_within(self, region: Array, cell: int) -> Array:
         """How much of each mark lies in `region`, which has an entry for each `cell` by `cell` pixels."""
         bins = len(self.area) + 1
         if not region.any():
@@ -64,13 +65,13 @@ class Marks:
         return _count_within(self.labels, region, cell, bins)[1:] / self.area
 
 
-def find_marks(mask: np.ndarray, darkness: np.ndarray) -> Marks:
+def find_marks(mask: Array, darkness: Array) -> Marks:
     count, labels = cv2.connectedComponents(mask)
     return Marks(labels, *_measure(labels, darkness, count - 1).T)
 
 
 @kernel
-def _measure(labels: np.ndarray, darkness: np.ndarray, count: int) -> np.ndarray:
+def _measure(labels: Array, darkness: Array, count: int) -> Array:
     height, width = labels.shape
     table = np.zeros((count, 8), np.int64)
     table[:, 0], table[:, 1] = width, height
@@ -96,13 +97,13 @@ def _measure(labels: np.ndarray, darkness: np.ndarray, count: int) -> np.ndarray
 
 
 @inlined
-def _rise(line: np.ndarray, edge: int) -> int:
+def _rise(line: Array, edge: int) -> int:
     inside = max(line[edge], line[min(edge + 1, len(line) - 1)])
     return int(inside) - (int(min(line[edge - 1], line[edge - 2])) if edge > 1 else 0)
 
 
 @kernel
-def _paint(labels: np.ndarray, tones: np.ndarray) -> np.ndarray:
+def _paint(labels: Array, tones: Array) -> Array:
     image = np.empty(labels.shape, np.uint8)
     for y in range(labels.shape[0]):
         for x in range(labels.shape[1]):
@@ -111,7 +112,7 @@ def _paint(labels: np.ndarray, tones: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _count_within(labels: np.ndarray, region: np.ndarray, cell: int, bins: int) -> np.ndarray:
+def _count_within(labels: Array, region: Array, cell: int, bins: int) -> Array:
     counts = np.zeros(bins, np.int64)
     for row, column in np.argwhere(region):
         for y in range(row * cell, min((row + 1) * cell, labels.shape[0])):

@@ -6,7 +6,8 @@ Each line is followed on its own, so the pitch is free and the paper may be skew
 import cv2
 import numpy as np
 
-from writerid.compiled import kernel
+from writerid.arrays import Array
+from writerid.kernels.compiled import kernel
 
 _SEED_SPACING = 24
 _STEEPEST = 0.4
@@ -16,7 +17,7 @@ _COVERED_COST, _GAP_COST = 0.2, 0.8
 """What a column costs where writing hides the line, or where it is missing. A column that shows it repays 1."""
 
 
-def erase_ruling(mask: np.ndarray, darkness: np.ndarray, pen: float) -> np.ndarray:
+def erase_ruling(mask: Array, darkness: Array, pen: float) -> Array:
     """The marks without straight lines. Strokes that cross a line stay whole."""
     shortest = max(45 * pen, 0.1 * max(mask.shape), 120)
     thickest = int(max(2 * pen, 0.004 * max(mask.shape), 6))
@@ -30,7 +31,7 @@ def erase_ruling(mask: np.ndarray, darkness: np.ndarray, pen: float) -> np.ndarr
 
 
 @kernel
-def _erase_lines(mask: np.ndarray, darkness: np.ndarray, shortest: float, thickest: int) -> int:
+def _erase_lines(mask: Array, darkness: Array, shortest: float, thickest: int) -> int:
     """Erases the near-horizontal lines in place and counts them."""
     height, width = mask.shape
     centres = np.empty(width)
@@ -60,7 +61,7 @@ def _erase_lines(mask: np.ndarray, darkness: np.ndarray, shortest: float, thicke
 
 
 @kernel
-def _run(mask: np.ndarray, x: int, y: int, limit: int) -> tuple[int, int]:
+def _run(mask: Array, x: int, y: int, limit: int) -> tuple[int, int]:
     """The vertical run through (x, y), from its first row to one past its last, sought `limit` each way."""
     top, bottom = y, y + 1
     while top > max(0, y - limit) and mask[top - 1, x]:
@@ -72,7 +73,7 @@ def _run(mask: np.ndarray, x: int, y: int, limit: int) -> tuple[int, int]:
 
 @kernel
 def _follow(
-    mask: np.ndarray,
+    mask: Array,
     x: int,
     step: int,
     y: float,
@@ -80,8 +81,8 @@ def _follow(
     slope_variance: float,
     thickness: float,
     shortest: float,
-    centres: np.ndarray,
-    runs: np.ndarray,
+    centres: Array,
+    runs: Array,
 ) -> tuple[int, int]:
     """Follows a line with a Kalman filter. Gives the last column that shows it, and how many do.
 
@@ -117,7 +118,7 @@ def _follow(
 
 
 @kernel
-def _is_line(runs: np.ndarray, seen: int, shortest: float) -> bool:
+def _is_line(runs: Array, seen: int, shortest: float) -> bool:
     """Serifs and the joins of a neat script line up too, but with gaps and letters in turn."""
     gaps, covered = np.sum(runs == 0), np.sum(runs < 0)
     unbroken = gaps < 0.04 * len(runs) and seen > 0.3 * len(runs)
@@ -126,9 +127,7 @@ def _is_line(runs: np.ndarray, seen: int, shortest: float) -> bool:
 
 
 @kernel
-def _erase(
-    mask: np.ndarray, darkness: np.ndarray, first: int, last: int, centres: np.ndarray, runs: np.ndarray
-) -> None:
+def _erase(mask: Array, darkness: Array, first: int, last: int, centres: Array, runs: Array) -> None:
     height, width = mask.shape
     shown = first + np.flatnonzero(runs[first : last + 1] > 0)
     half = np.mean(runs[shown]) / 2

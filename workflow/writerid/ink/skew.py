@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from writerid.arrays import Array
+
 _STEEPEST = 20.0
 _LEVEL = 0.75
 """Degrees that are left alone: turning a page roughens its contours."""
@@ -13,7 +15,7 @@ _MARGIN = 16
 _LINE_FILTER = np.pad(np.hanning(7) / 3, 17) - np.hanning(41) / 20
 
 
-def measure_skew(mask: np.ndarray, pen: float) -> float:
+def measure_skew(mask: Array, pen: float) -> float:
     """Degrees by which the lines rise to the right: the direction along which the ink piles up most sharply."""
     step = max(1, round((cv2.countNonZero(mask) / _POINTS) ** 0.5))
     y, x = (step * axis.astype(np.float32) for axis in np.nonzero(mask[::step, ::step]))
@@ -36,7 +38,7 @@ def measure_skew(mask: np.ndarray, pen: float) -> float:
     return float(max(coarse[scores.argmax()] + np.arange(-0.75, 0.8, 0.25), key=sharpness))
 
 
-def level(mask: np.ndarray, degrees: float) -> tuple[np.ndarray, np.ndarray]:
+def level(mask: Array, degrees: float) -> tuple[Array, Array]:
     """The marks with level lines, and the (2, 3) map from the result back to `mask`."""
     if abs(degrees) <= _LEVEL:
         return mask, np.eye(2, 3)

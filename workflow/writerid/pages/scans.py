@@ -37,14 +37,13 @@ class Scan:
     frame: int = 0
     sha256: str = ""
     problem: str = ""  # why it cannot be used, if that is known without decoding it
-    whole: Callable[[], Page | Array] | None = None
+    whole: Callable[[], Page] | None = None
     label: Label = field(default_factory=lambda: Label(""))
 
     def read(self) -> Array:
         """The grey page, or its region."""
         assert self.whole, self.problem
-        whole = self.whole()
-        page = whole if isinstance(whole, Page) else Page(whole, None)
+        page = self.whole()
         return page.crop(*self.label.region) if self.label.region else page.grey
 
 
@@ -118,7 +117,8 @@ def scan_of_image(name: str, side: str, image: Array | Image.Image) -> Scan:
         return Scan(name, side, problem=str(error))
     pixels = whole.grey if isinstance(whole, Page) else whole
     digest = hashlib.sha256(f"{pixels.shape} {pixels.dtype}".encode() + pixels.tobytes()).hexdigest()
-    return Scan(name, side, sha256=digest, whole=lambda: whole if isinstance(whole, Page) else grey_of_array(whole))
+    page = (lambda: whole) if isinstance(whole, Page) else lambda: Page(grey_of_array(pixels), None)
+    return Scan(name, side, sha256=digest, whole=page)
 
 
 def with_labels(scans: Sequence[Scan], labels: Sequence[Label], base: Path) -> list[Scan]:

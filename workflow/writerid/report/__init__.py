@@ -1,1 +1,1 @@
-"""Figures and HTML reports."""
+"""The HTML, tables and look of figures that the reports share."""

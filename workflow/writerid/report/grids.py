@@ -1,66 +1,80 @@
-"""A tidy table turned into grids for reading: a row for each method and a column for each metric."""
+"""A tidy table turned into grids for reading, whose cells HTML, Markdown and the terminal all print."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from writerid.errors import InputError
 from writerid.files import PathLike, read_csv
 
-Record = dict[str, str]
+Layout = tuple[Sequence[str], Sequence[str]]  # the tidy columns that tell the grids apart, and a grid's columns
+BY_DATASET: Layout = ("part", "dataset"), ("metric",)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Each is empty if the table doesn't have it."""
+
+    value: str = ""
+    low: str = ""
+    high: str = ""
+    published: str = ""
+    difference: str = ""
+
+    @staticmethod
+    def of(record: Mapping[str, str]) -> "Cell":
+        metric = record["metric"]
+        digits = 3 if "Cllr" in metric else 2 if metric in ("seconds", "EER", "ARI") or "LR" in metric else 1
+        shape = ".0f" if metric in ("groups", "writers") else f".{digits}f"
+        shapes = dict.fromkeys(("value", "low", "high", "published"), shape) | {"difference": f"+{shape}"}
+        return Cell(**{key: format(float(record[key]), shapes[key]) for key in shapes if record.get(key)})
 
 
 @dataclass
 class Grid:
     heading: str
-    metrics: dict[str, None] = field(default_factory=dict)
-    rows: dict[str, dict[str, Record]] = field(default_factory=dict)  # by title, then metric
+    columns: dict[str, None] = field(default_factory=dict)
+    rows: dict[tuple[str, str], dict[str, Cell]] = field(default_factory=dict)  # by title and status, then column
+
+    def lines(self) -> Iterator[tuple[str, str, list[Cell]]]:
+        """The status is what a reader must know about a row, such as "not run", "quoted" or "synthetic"."""
+        for (title, status), cells in self.rows.items():
+            yield title, "" if status == "run" else status, [cells.get(column, Cell()) for column in self.columns]
 
 
-def grids(table: PathLike) -> list[Grid]:
+def grids(table: PathLike, layout: Layout = BY_DATASET) -> list[Grid]:
     found: dict[str, Grid] = {}
     for record in read_csv(table):
-        heading = ", ".join(filter(None, [record.get("part"), record["dataset"]]))
-        grid = found.setdefault(heading, Grid(heading))
-        grid.metrics[record["metric"]] = None
-        grid.rows.setdefault(record.get("title") or record["method"], {})[record["metric"]] = record
+        heading, column = (", ".join(filter(None, map(record.get, keys))) for keys in layout)
+        grid, title, cell = found.setdefault(heading, Grid(heading)), record["title"], Cell.of(record)
+        grid.columns[column] = None
+        if grid.rows.setdefault((title, record["status"]), {}).setdefault(column, cell) != cell:
+            raise InputError(f'{table} has two figures for "{title}" under "{column}". Give each method its own title.')
     return list(found.values())
 
 
-def status_of(cells: dict[str, Record]) -> str:
-    """What a reader must know about a row: "not run", "quoted", "subset", "synthetic", or nothing."""
-    status = next(iter(cells.values())).get("status", "run")
-    return "" if status == "run" else status
-
-
 def as_markdown(grid: Grid) -> Iterator[str]:
-    def cell(record: Record) -> str:
-        ours = f"**{rounded(record['value'])}**" if record.get("value") else ""
-        interval = f"[{rounded(record['low'])}, {rounded(record['high'])}]" if record.get("low") else ""
-        published = f"pub. {rounded(record['published'])}" if record.get("published") else ""
-        difference = f"({float(record['difference']):+.1f})" if record.get("difference") else ""
-        return " ".join(filter(None, [ours, interval, published, difference]))
+    def text(cell: Cell) -> str:
+        ours = [cell.value and f"**{cell.value}**", cell.low and f"[{cell.low}, {cell.high}]"]
+        theirs = [cell.published and f"pub. {cell.published}", cell.difference and f"({cell.difference})"]
+        return " ".join(filter(None, ours + theirs))
 
-    yield table_line([grid.heading, *grid.metrics])
-    yield table_line(["---", *["---:"] * len(grid.metrics)])
-    for title, cells in grid.rows.items():
-        label = f"{title} ({status_of(cells)})" if status_of(cells) else title
-        yield table_line([label, *(cell(cells.get(metric, {})) for metric in grid.metrics)])
+    yield table_line([grid.heading, *grid.columns])
+    yield table_line(["---", *["---:"] * len(grid.columns)])
+    for title, status, cells in grid.lines():
+        yield table_line([f"{title} ({status})" if status else title, *map(text, cells)])
 
 
 def table_line(cells: list[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def rounded(cell: str) -> str:
-    return f"{float(cell):.{2 if abs(float(cell)) < 1 else 1}f}" if cell else "-"
-
-
 def as_text(grid: Grid) -> Iterator[str]:
-    """Aligned lines for a terminal."""
-    lines = [[grid.heading, *grid.metrics]]
-    for title, cells in grid.rows.items():
-        for label, column in (title, "value"), ("  published" if status_of(cells) != "quoted" else "", "published"):
-            if label and any(record[column] for record in cells.values()):
-                lines.append([label, *(rounded(cells.get(metric, {}).get(column, "")) for metric in grid.metrics)])
+    """Aligned lines for a terminal, and none if nothing was run."""
+    lines = [[grid.heading, *grid.columns]]
+    for title, _, cells in grid.lines():
+        if any(cell.value for cell in cells):
+            lines.append([title, *(cell.value for cell in cells)])
+            lines += [["  published", *(cell.published for cell in cells)]] * any(cell.published for cell in cells)
     width = max(len(line[0]) for line in lines)
-    for label, *numbers in lines:
-        yield label.ljust(width) + "".join(f" {number:>6}" for number in numbers)
+    for label, *numbers in lines if len(lines) > 1 else []:
+        yield label.ljust(width) + "".join(f" {number or '-':>6}" for number in numbers)

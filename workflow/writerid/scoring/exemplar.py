@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from writerid.arrays import Array, unit_rows
-from writerid.compiled import kernel
+from writerid.kernels.compiled import kernel
 from writerid.parallel import thread_map
 
 POSITIVE_WEIGHT, NEGATIVE_WEIGHT = 0.5, 0.01  # c_p and c_n, section 4.6

@@ -1,0 +1,36 @@
+"""The flags that commands share. One that is left out has its default in config/casework.yaml."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from typing import Any
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text} is not a whole number above 0")
+    return int(text)
+
+
+def path(text: str) -> str:
+    if not text:  # as from a shell variable that was never set
+        raise ArgumentTypeError("the path is empty")
+    return text
+
+
+SHEET_HELP = "a CSV or xlsx sheet with the column page, and any of: writer; x,y,width,height; columns of your own"
+COUNT = {"type": positive, "metavar": "N"}
+SHARED: dict[str, dict[str, Any]] = {
+    "--out": {"required": True, "type": path, "metavar": "DIR", "help": "the folder for the results"},
+    "--cores": COUNT | {"help": "the most cores to use (default: all)"},
+    "--profile": {"help": "`slurm`, or the folder of a Snakemake profile, to run on a cluster"},
+    "--jobs": COUNT | {"help": "with --profile, the most jobs that share the encoding (default: 1)"},
+    "pages": {"type": path, "metavar": "PAGES", "help": "a folder of scans, or a multi-page file"},
+    "--writers-from-folders": {"action": "store_true", "help": "each subfolder is one writer"},
+    "--labels": {"type": path, "metavar": "SHEET", "help": SHEET_HELP},
+    "--model": {"type": path, "help": "a folder or file from `writerid train` (default: the shipped one)"},
+    "--method": {"choices": ["default", "paper"], "help": "the paper's method gives no likelihood ratios"},
+}
+
+
+def add_shared(parser: ArgumentParser, *names: str) -> None:
+    for name in names:
+        parser.add_argument(name, **SHARED[name])

@@ -1,0 +1,51 @@
+"""What a command finds. Its tables, its answer in the terminal and its report are all drawn from this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from writerid.casework import wording
+from writerid.casework.tables import Table, pages_table
+from writerid.casework.wording import counted, shortened
+from writerid.collection.case_pages import CasePage
+from writerid.methods.method import Method
+from writerid.methods.versions import versions
+from writerid.pages.scans import NO_SUCH_SCAN
+from writerid.report.case.view import View
+from writerid.report.case.writing import write_view
+
+
+@dataclass(frozen=True)
+class Result(ABC):
+    method: Method
+    pages: Sequence[CasePage]  # the usable ones, which every index refers to
+    skipped: Sequence[CasePage]
+    # Further files for the output folder, each with the function that writes it.
+    files: Mapping[str, Callable[[Path], None]] = field(default_factory=dict, kw_only=True)
+
+    @abstractmethod
+    def own_tables(self) -> dict[str, Table]: ...
+
+    @abstractmethod
+    def own_lines(self) -> Iterator[str]: ...
+
+    @abstractmethod
+    def view(self) -> View: ...
+
+    def tables(self) -> dict[str, Table]:
+        return {"pages": pages_table([*self.pages, *self.skipped]), **self.own_tables()}
+
+    def lines(self) -> Iterator[str]:
+        yield from self.own_lines()
+        if duplicates := sum(bool(page.duplicate_of) for page in self.pages):
+            yield f"{counted(duplicates, 'duplicate')} of another scan, not counted as evidence: see pages.csv."
+        # A catalogue may well cover more than this folder, and its rows must not bury the bad files.
+        if absent := [page.name for page in self.skipped if page.reason.startswith(NO_SUCH_SCAN)]:
+            yield f"No scan was found for {counted(len(absent), 'row')} of the label sheet, such as {absent[0]}."
+        if skipped := [page for page in self.skipped if not page.reason.startswith(NO_SUCH_SCAN)]:
+            yield f"Skipped {counted(len(skipped), 'page')}:"
+            yield from shortened([f"{page.name}: {page.reason}" for page in skipped], "pages.csv")
+
+    def write_report(self, folder: Path, threads: int) -> None:
+        write_view(self.view(), self.method, folder, threads, result=self, wording=wording, versions=versions())

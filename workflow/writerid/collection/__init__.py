@@ -1,0 +1,1 @@
+"""Many pages at once: encoding and storing them, then adapting, ranking and grouping."""

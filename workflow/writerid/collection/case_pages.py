@@ -1,0 +1,61 @@
+"""The pages that were given to a command, once they are encoded or set aside."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from writerid.collection.pictures import Pictures
+from writerid.errors import InputError
+from writerid.methods.sample import Sample, first_copies
+
+
+@dataclass(frozen=True)
+class CasePage:
+    """One of the pages given, usable or not."""
+
+    name: str
+    side: str  # "" in search and train; "questioned" or "known"; "a" or "b"
+    sample: Sample | None = None  # None if the page was skipped
+    reason: str = ""  # why it was skipped
+    sha256: str = ""  # of the whole file
+    writer: str = ""
+    region: tuple[int, int, int, int] | None = None  # x, y, width and height on the upright scan
+    columns: Mapping[str, str] = field(default_factory=dict)  # the label sheet's other columns
+    duplicate_of: str = ""  # an earlier page that is the same scan
+    pictures: Pictures | None = None  # None if skipped, and in the Python interface
+
+
+def samples_of(pages: Sequence[CasePage]) -> list[Sample]:
+    return [page.sample for page in pages if page.sample is not None]
+
+
+def usable_pages(pages: Sequence[CasePage], side: str) -> list[CasePage]:
+    """Those of one side. There must be one at least."""
+    given = [page for page in pages if page.side == side]
+    if usable := [page for page in given if page.sample is not None]:
+        return usable
+    where = {"": "", "a": " in A", "b": " in B"}.get(side, f" among the {side} pages")
+    reasons = "".join(f"\n  {page.name}: {page.reason}" for page in given[:5]) + "\n  ..." * (len(given) > 5)
+    raise NoUsablePage(f"There is no usable page{where}.{reasons or ' No image or PDF was found.'}", pages)
+
+
+def skipped_pages(pages: Sequence[CasePage]) -> list[CasePage]:
+    return [page for page in pages if page.sample is None]
+
+
+def with_duplicates(pages: Sequence[CasePage]) -> tuple[list[CasePage], list[int]]:
+    """Usable pages with `duplicate_of` filled in, and the index of each one's first copy."""
+    firsts = first_copies(samples_of(pages)).tolist()
+
+    def marked(page: CasePage, first: CasePage) -> CasePage:
+        return replace(page, duplicate_of=first.name if first.side == page.side else f"{first.name} ({first.side})")
+
+    return [
+        page if first == index else marked(page, pages[first])
+        for index, (page, first) in enumerate(zip(pages, firsts, strict=True))
+    ], firsts
+
+
+class NoUsablePage(InputError):
+    def __init__(self, message: str, pages: Sequence[CasePage] = ()) -> None:
+        super().__init__(message)
+        self.pages = pages

@@ -1,0 +1,110 @@
+"""Groups of pages that are likely in one hand, without being told how many there are.
+
+Scores are on the default model's scale, where one hand in one script has about 0.9. What different hands score
+depends on the script and the archive, so a link is judged against the runners-up and not by one threshold.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from writerid.arrays import Array
+from writerid.collection.ranking import nearest
+from writerid.kernels.compiled import kernel
+
+NEIGHBOURS = 6
+"""A group's closest group and five runners-up."""
+_LEAD_AMONG_FEW, _LEAD_IF_ONE_SIDED = 0.55, 0.1
+_NO_RUNNER_UP = 0.45
+"""Stands in where only two groups are left. Different hands reach it in an unfamiliar script."""
+
+
+@dataclass(frozen=True)
+class Linking:
+    """When two groups join."""
+
+    certain: float = 0.8
+    """A score that is enough whatever the others have."""
+    certain_once_adapted: float = 0.7
+    lead: float = 0.12
+    """Otherwise, the share of the way from the runners-up to 1 that the score must cover."""
+    lone_lead: float = 0.08
+    """Added for two lone pages, whose score is the least certain."""
+    deviation: float = 0.097
+    """Of the scores between different hands."""
+
+
+PLAIN = Linking()
+# For a method under which different hands score higher.
+STRICT = Linking(certain=0.9, certain_once_adapted=0.9, lead=0.2, lone_lead=0.15)
+
+
+def group(
+    vectors: Array, threads: int = 1, neighbours: tuple[Array, Array] | None = None, linking: Linking = PLAIN
+) -> Array:
+    """A group number for each row, by average linkage in rounds.
+
+    `neighbours` saves the first and dearest search: it is `nearest(vectors, top)` for a `top` of `NEIGHBOURS` or more.
+    """
+    labels = np.arange(len(vectors))
+    if len(vectors) < 2:
+        return labels
+    closest, score, runner_up = _summarise(*(neighbours or nearest(vectors, NEIGHBOURS, threads=threads)))
+    while (joins := _joins(closest, score, runner_up, np.bincount(labels), linking)).any():
+        links = coo_array((joins[joins], (np.flatnonzero(joins), closest[joins])), shape=(len(joins),) * 2)
+        components = connected_components(links, directed=False)[1]
+        _, kept, merged, parts = np.unique(components, return_index=True, return_inverse=True, return_counts=True)
+        labels = merged[labels]
+        if len(kept) == 1:
+            break
+        # An average is no closer than its closest part, so the other groups keep their closest.
+        closest, score, runner_up = merged[closest[kept]], score[kept], runner_up[kept]
+        stale = np.flatnonzero((parts > 1) | (parts[closest] > 1))
+        if 2 * len(stale) > len(kept):
+            stale = np.arange(len(kept))
+        found = nearest(group_means(vectors, labels), NEIGHBOURS, stale, threads=threads)
+        closest[stale], score[stale], runner_up[stale] = _summarise(*found)
+    return labels
+
+
+def group_means(vectors: Array, labels: Array) -> Array:
+    """A row for each group. The product of two rows is the mean score between the groups' pages.
+
+    The model's own training pages score above 1 with their writer's others, and such a group is scaled back.
+    """
+    sizes = np.bincount(labels)
+    sums = _sum_rows(vectors, labels, len(sizes))
+    own = np.bincount(labels, np.einsum("ij,ij->i", vectors, vectors))
+    within = (np.einsum("ij,ij->i", sums, sums) - own) / np.maximum(sizes * (sizes - 1), 1)
+    sums /= (sizes * np.sqrt(np.maximum(within, 1))).astype(np.float32)[:, None]
+    return sums
+
+
+def _summarise(matches: Array, scores: Array) -> tuple[Array, Array, Array]:
+    """Each group's closest group, their score, and the median score of the runners-up."""
+    others = scores[:, 1 : min(NEIGHBOURS, (matches[0] >= 0).sum())]
+    runner_up = np.median(others, axis=1) if others.size else np.full(len(scores), _NO_RUNNER_UP)
+    return matches[:, 0], scores[:, 0], runner_up
+
+
+def _joins(closest: Array, score: Array, runner_up: Array, sizes: Array, linking: Linking) -> Array:
+    """Whether each group joins its closest."""
+    count = len(closest)
+    usual = (runner_up + runner_up[closest]) / 2
+    lead = (score - usual) / np.maximum(1 - usual, 0.1)
+    # Among few groups the runners-up are not close strangers but average ones.
+    needed = linking.lead + _LEAD_AMONG_FEW / np.sqrt(count) + linking.lone_lead * (sizes + sizes[closest] == 2)
+    needed += _LEAD_IF_ONE_SIDED * (closest[closest] != np.arange(count))
+    by_chance = linking.deviation * np.sqrt(2 * np.log(count))  # the greatest of so many normal deviates
+    return (score > linking.certain) | ((lead > needed) & (score > by_chance))
+
+
+@kernel
+def _sum_rows(vectors: Array, labels: Array, count: int) -> Array:
+    sums = np.zeros((count, vectors.shape[1]), np.float32)
+    for row, label in enumerate(labels):
+        for column in range(vectors.shape[1]):
+            sums[label, column] += vectors[row, column]
+    return sums

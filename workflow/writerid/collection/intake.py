@@ -1,0 +1,100 @@
+"""From scans to encoded pages. A page that cannot be used is set aside with its reason, and stops nothing."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from writerid.collection.case_pages import CasePage
+from writerid.collection.pictures import save_pictures
+from writerid.collection.store import Encoded, Store, page_key
+from writerid.errors import InputError
+from writerid.methods.method import Method
+from writerid.methods.sample import Sample
+from writerid.methods.thumbnail import thumbnail
+from writerid.pages.scans import Scan
+from writerid.parallel import thread_map
+
+PAGES_IN_A_PACK = 256
+SECONDS_BETWEEN_PACKS = 10
+
+
+@dataclass(frozen=True)
+class Intake:
+    method: Method
+    threads: int
+    store: Store | None = None  # without one, nothing is written or shown, and no pictures are made
+
+    def encode(self, scans: Sequence[Scan]) -> list[CasePage]:
+        keys, found, due = self.look_up(scans)
+        found |= self.encode_due(due, found)
+        pages = []
+        parts: dict[tuple[str, int], dict[str, tuple[Scan, Sample]]] = {}
+        for scan, key in zip(scans, keys, strict=True):
+            page = Encoded(None, scan.problem) if scan.problem else found[key]
+            if page.sample is not None:
+                # Overlapping regions of one scan share their ink, so they get the thumbnail by which copies are known.
+                others = parts.setdefault((scan.sha256, scan.frame), {})
+                if first := next((sample for other, sample in others.values() if overlap(other, scan)), None):
+                    page = replace(page, sample=replace(page.sample, thumbnail=first.thumbnail))
+                others.setdefault(key, (scan, cast(Sample, page.sample)))
+            label = scan.label
+            pages.append(
+                CasePage(
+                    scan.name, scan.side, page.sample, page.reason, scan.sha256,
+                    label.writer, label.region, label.columns, pictures=page.pictures,
+                )
+            )  # fmt: skip
+        return pages
+
+    def look_up(self, scans: Sequence[Scan]) -> tuple[list[str], dict[str, Encoded], dict[str, Scan]]:
+        """Each scan's key, what the store has, and the scans that have to be read."""
+        keys = [page_key(scan, self.store.folder.name if self.store else "") for scan in scans]
+        wanted = {key: scan for key, scan in zip(keys, scans, strict=True) if not scan.problem}
+        found = self.store.load(wanted) if self.store else {}
+        return keys, found, {key: scan for key, scan in wanted.items() if key not in found or found[key].in_doubt}
+
+    def encode_due(self, scans: Mapping[str, Scan], stored: Mapping[str, Encoded]) -> dict[str, Encoded]:
+        done: dict[str, Encoded] = {}
+        pack: dict[str, Encoded] = {}
+        due = time.monotonic() + SECONDS_BETWEEN_PACKS
+        results = thread_map(lambda key: self.encode_one(key, scans[key], stored.get(key)), scans, self.threads)
+        shown = tqdm(results, "Encoding", len(scans), leave=False, unit=" pages", disable=None if self.store else True)
+        with threadpool_limits(1), shown:
+            for key, (page, lasting) in zip(scans, shown, strict=True):
+                done[key] = page
+                if lasting:
+                    pack[key] = page
+                if self.store and (len(pack) == PAGES_IN_A_PACK or len(done) == len(scans) or time.monotonic() > due):
+                    self.store.add(pack)
+                    pack, due = {}, time.monotonic() + SECONDS_BETWEEN_PACKS
+        return done
+
+    def encode_one(self, key: str, scan: Scan, stored: Encoded | None) -> tuple[Encoded, bool]:
+        """The page, and whether that outcome follows from its content alone and so may be stored."""
+        try:
+            grey = scan.read()
+        except InputError as error:
+            return Encoded(None, str(error)), False
+        if stored and stored.sample and np.array_equal(stored.sample.thumbnail, thumbnail(grey)):
+            return replace(stored, in_doubt=False), True
+        try:
+            sample, ink = self.method.encode(grey)
+        except InputError as error:
+            return Encoded(None, str(error)), True
+        except (MemoryError, OSError):
+            raise
+        except Exception as error:
+            return Encoded(None, f"writerid failed on this page ({type(error).__name__}: {error})"), False
+        return Encoded(sample, "", save_pictures(self.store.pictures, key, grey, ink) if self.store else None), True
+
+
+def overlap(first: Scan, second: Scan) -> bool:
+    if first.label.region is None or second.label.region is None:
+        return True
+    a, b = first.label.region, second.label.region
+    return all(a[axis] < b[axis] + b[axis + 2] and b[axis] < a[axis] + a[axis + 2] for axis in (0, 1))

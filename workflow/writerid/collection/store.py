@@ -1,0 +1,150 @@
+"""Encoded pages, kept under the output folder. docs/formats.md describes the files.
+
+They lie in packs of many pages. A pack is renamed into place whole and never changed, so jobs share a store without
+locks, and a kill loses seconds of work at most. A damaged pack fails its checksum and its pages are encoded again.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from writerid.arrays import load_arrays, save_arrays
+from writerid.collection.pictures import Pictures
+from writerid.errors import InputError
+from writerid.files import write_text
+from writerid.methods.method import Method
+from writerid.methods.sample import Sample, column
+from writerid.methods.versions import ENCODER_VERSION, ENCODING_LIBRARIES, reader_versions
+from writerid.pages.scans import Scan
+
+STORE_FORMAT = 1
+LABEL = "label.json"
+# The keys in a pack, in the order of the fields that they fill.
+SAMPLE_KEYS = ("vector", "noise", "letters", "novelty", "printed", "pages", "layout")
+PICTURE_KEYS = ("scan_size", "ink_size", "ink_to_scan", "printed")
+TRIED_PAGES = 4
+
+
+@dataclass(frozen=True)
+class Encoded:
+    sample: Sample | None
+    reason: str = ""  # why there is no sample
+    pictures: Pictures | None = None
+    in_doubt: bool = False  # other decoders read the file, so it holds only if today's give the same page
+
+
+def short_hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
+
+
+def page_key(scan: Scan, store: str) -> str:
+    return hashlib.sha256(f"{store} {scan.sha256} {scan.frame} {scan.label.region}".encode()).hexdigest()[:32]
+
+
+class Store:
+    """The pages of one method, under one encoder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.packs, self.pictures = folder, folder / "packs", folder / "pictures"
+        self.reader = short_hash(reader_versions())
+        self.checksums = folder / f"checksums-{self.reader}.npz"  # with page counts, which depend on the reader
+        self.label: dict[str, Any] = {"encoder": 1}  # all that is known of a store from writerid 0.1
+        with suppress(OSError, ValueError):
+            self.label = json.loads((folder / LABEL).read_bytes())
+
+    @staticmethod
+    def open(root: Path, method: Method) -> "Store":
+        """The stores of other encoders are removed, and those of other models are kept."""
+        encoder = {"encoder": ENCODER_VERSION, "libraries": ENCODING_LIBRARIES}
+        label, stores = encoder | {"method": method.fingerprint}, []
+        for store in map(Store, root.glob(f"v{STORE_FORMAT}/*")):
+            if any(store.label.get(key, value) != value for key, value in encoder.items()):
+                shutil.rmtree(store.folder, ignore_errors=True)
+            elif store.label == label:
+                return store
+            elif "method" not in store.label:
+                stores.append(store)
+        new = Store(root / f"v{STORE_FORMAT}" / short_hash(label))
+        store = next((store for store in stores if store.agrees_with(method)), new)
+        write_text(store.folder / LABEL, json.dumps(label))
+        return store
+
+    def agrees_with(self, method: Method) -> bool:
+        """Whether the method makes the stored vectors of the stored ink, for a few pages."""
+        keys = [key for _, index in self.indexes() for key, entry in index.items() if "row" in entry]
+        tried = [(page.sample, page.pictures) for page in self.load(keys[:TRIED_PAGES]).values()]
+        with suppress(InputError, ValueError):  # damaged ink, or vectors of another length
+            return bool(tried) and all(
+                sample and pictures and np.allclose(method.sample(pictures.read_ink()).vector, sample.vector, atol=1e-4)
+                for sample, pictures in tried
+            )
+        return False
+
+    def indexes(self) -> Iterator[tuple[Path, dict[str, Any]]]:
+        for pack in sorted(self.packs.glob("[!.]*.npz")):
+            with removed_if_damaged(pack):
+                yield pack, json.loads(load_arrays(pack, "index")[""].tobytes())
+
+    def load(self, keys: Collection[str]) -> dict[str, Encoded]:
+        """A pack is removed once all its pages have been stored again."""
+        indexes, found = dict(self.indexes()), dict[str, Encoded]()
+        current = {key for index in indexes.values() for key, e in index.items() if e.get("reader") == self.reader}
+        for pack, index in indexes.items():
+            live = {key: e for key, e in index.items() if e.get("reader") == self.reader or key not in current}
+            if not live:
+                pack.unlink(missing_ok=True)
+            elif wanted := {key: entry for key, entry in live.items() if key in keys}:
+                with removed_if_damaged(pack):
+                    found |= dict(self.read_pack(pack, wanted))
+        return found
+
+    def read_pack(self, pack: Path, entries: Mapping[str, Any]) -> Iterator[tuple[str, Encoded]]:
+        arrays = load_arrays(pack, "sample.")
+        columns = [arrays[name] if arrays[name].ndim > 1 else arrays[name].tolist() for name in SAMPLE_KEYS]
+        for key, entry in entries.items():
+            in_doubt = entry.get("reader") != self.reader
+            if "reason" in entry:
+                yield key, Encoded(None, entry["reason"], None, in_doubt)
+            elif entry["bytes"] == self.picture_sizes(key):
+                pictures = Pictures(self.pictures, key, *(entry["pictures"][name] for name in PICTURE_KEYS))
+                yield key, Encoded(Sample(*(rows[entry["row"]] for rows in columns)), "", pictures, in_doubt)
+
+    def picture_sizes(self, key: str) -> list[int]:
+        try:
+            return [os.path.getsize(f"{self.pictures}/{key}.{suffix}") for suffix in ("jpg", "png")]  # noqa: PTH202
+        except OSError:
+            return []
+
+    def add(self, pages: Mapping[str, Encoded]) -> None:
+        index: dict[str, dict[str, object]] = {key: {"reader": self.reader} for key in pages}
+        samples: list[Sample] = []
+        for key, page in pages.items():
+            if page.sample is None:
+                index[key]["reason"] = page.reason
+                continue
+            pictures = dict(zip(PICTURE_KEYS, [*vars(page.pictures).values()][2:], strict=True))
+            index[key] |= {"row": len(samples), "pictures": pictures, "bytes": self.picture_sizes(key)}
+            samples.append(page.sample)
+        if index:
+            columns = {f"sample.{k}": column(samples, f.name) for k, f in zip(SAMPLE_KEYS, fields(Sample), strict=True)}
+            text = np.frombuffer(json.dumps(index).encode(), np.uint8)
+            save_arrays(self.packs / f"{uuid.uuid4().hex}.npz", index=text, **columns)
+
+
+@contextmanager
+def removed_if_damaged(pack: Path) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception:  # damage shows as nearly any kind
+        pack.unlink(missing_ok=True)

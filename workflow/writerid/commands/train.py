@@ -1,0 +1,87 @@
+"""Fit a model on your own pages, for the other commands' --model.
+
+examples:
+  writerid train scans --labels writers.csv --out my-model
+"""
+
+import os
+from argparse import ArgumentParser
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from writerid.casework.command import Case, PageCommand
+from writerid.casework.flags import add_shared
+from writerid.casework.result import Result
+from writerid.casework.tables import Table
+from writerid.casework.wording import counted
+from writerid.collection.case_pages import samples_of, skipped_pages, usable_pages, with_duplicates
+from writerid.errors import InputError
+from writerid.methods.calibration import FEWEST_LETTERS
+from writerid.methods.default.method import DefaultMethod
+from writerid.methods.method import Origin
+from writerid.methods.model_file import MODEL_FILE, load_as, save_model
+from writerid.methods.paper import PaperMethod
+from writerid.methods.training import train_model
+from writerid.report.case.view import View
+
+FEWEST_PAGES, MOST_PAGES = 4, 800
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add_shared(parser, "pages", "--writers-from-folders", "--labels", "--jobs")
+    parser.add_argument("--population", metavar="TEXT", help="whom the pages stand for, as reports will quote it")
+
+
+@dataclass(frozen=True)
+class TrainResult(Result):
+    def own_tables(self) -> dict[str, Table]:
+        return {}
+
+    def own_lines(self) -> Iterator[str]:
+        writers = {page.writer for page in self.pages} - {""}
+        by = f"by {counted(len(writers), 'writer')}" if writers else "with no writers named"
+        yield f"Trained on {counted(len(self.pages), 'page')} {by}."
+        if not self.method.calibration:
+            yield "The model ranks pages but gives no likelihood ratios: too few writers have two pages or more."
+
+    def view(self) -> View:
+        return View("train", self.pages, list(self.own_lines()))
+
+
+def answer(case: Case) -> TrainResult:
+    """By the shipped model's recipes. How that model encodes the pages shows the unusable ones and the duplicates."""
+    usable, _ = with_duplicates(usable_pages(case.pages, ""))
+    readable = [scan for scan, page in zip(case.scans, case.pages, strict=True) if page.sample is not None]
+    rows, samples = [row for row, page in enumerate(usable) if not page.duplicate_of], samples_of(usable)
+    drawn = [rows[number] for number in draw([usable[row].writer for row in rows], case.seed)]
+    scans = [readable[row] for row in drawn if samples[row].letters >= FEWEST_LETTERS and not samples[row].printed]
+    if len(scans) < FEWEST_PAGES:
+        raise InputError(f"Training needs at least {FEWEST_PAGES} pages of handwriting, and found {len(scans)}.")
+    writers = [scan.label.writer for scan in scans]
+    default, paper = load_as(DefaultMethod).recipe, load_as(PaperMethod).recipe
+    # Users search the very pages that they trained on. More directions would take each page's own traits out of it.
+    rank = min(default.whitening.rank, sum(2 if writer else 1 for writer in writers) // 8)
+    population = f"the writers of the {counted(len(rows), 'page')} that this model was trained on"
+    recipes, origin = (default.with_whitening({"rank": rank}), paper), Origin(case.options.population or population)
+    model = train_model([scan.read for scan in scans], writers, recipes, origin, case.seed, case.threads)
+    files = {MODEL_FILE: partial(save_model, methods=model)}
+    return TrainResult(model[0], usable, skipped_pages(case.pages), files=files)
+
+
+def draw(writers: Sequence[str], seed: int) -> list[int]:
+    """All the pages, or from a large folder those of random writers, up to eight each."""
+    if len(writers) <= MOST_PAGES:
+        return list(range(len(writers)))
+    groups: dict[str | int, list[int]] = {}
+    for number in np.random.default_rng(seed).permutation(len(writers)).tolist():
+        groups.setdefault(writers[number] or number, []).append(number)
+    each = max(8, MOST_PAGES // len(groups))
+    return sorted([number for group in groups.values() for number in group[:each]][:MOST_PAGES])
+
+
+COMMAND = PageCommand(
+    "train", ["pages"], [MODEL_FILE], add_flags, answer, f"Use it with: --model {{}}{os.sep}{MODEL_FILE}"
+)

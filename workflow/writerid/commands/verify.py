@@ -1,0 +1,97 @@
+"""Weigh whether one person wrote two pages, or two folders of pages.
+
+examples:
+  writerid verify letter.jpg sample.jpg --out case
+  writerid verify letters samples/anna --out case
+"""
+
+from argparse import ArgumentParser
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from writerid.casework import wording
+from writerid.casework.command import Case, PageCommand
+from writerid.casework.flags import add_shared, path
+from writerid.casework.result import Result
+from writerid.casework.tables import Table, rounded
+from writerid.collection.case_pages import CasePage, samples_of, skipped_pages, usable_pages, with_duplicates
+from writerid.methods.method import Method
+from writerid.methods.sample import dot_scores
+from writerid.pages.folders import printable
+from writerid.report.case.view import Candidate, Query, View
+
+PAIRS_IN_A_RECORD = 4
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("a", type=path, metavar="A", help="a scan, or a folder of scans by one writer")
+    parser.add_argument("b", type=path, metavar="B", help="the same for the other side")
+    add_shared(parser, "--labels", "--model", "--method")
+
+
+@dataclass(frozen=True)
+class VerifyResult(Result):
+    names: tuple[str, str]  # of the two files or folders
+    a: Sequence[CasePage]
+    b: Sequence[CasePage]
+    score: float
+    log10_lr: float
+    verdict: str  # "same", "different" or "inconclusive"
+    reason: str  # the finding as a sentence, or why there is none
+
+    def own_tables(self) -> dict[str, Table]:
+        figures = {"score": rounded(self.score, 5), "log10_lr": rounded(self.log10_lr, 3)}
+        row = {"a": self.names[0], "b": self.names[1], **figures, "verdict": self.verdict, "reason": self.reason}
+        return {"verify": Table(list(row), [row])}
+
+    def own_lines(self) -> Iterator[str]:
+        yield "Inconclusive: " * (self.verdict == "inconclusive") + self.reason
+        yield f"log10 likelihood ratio: {self.log10_lr:.2f}, of the first hypothesis to the second."
+        yield from (f"  {number}. {hypothesis}" for number, hypothesis in enumerate(wording.HYPOTHESES, 1))
+        yield f"Reference population: {self.method.origin.population}"
+        yield wording.NOT_A_PROBABILITY
+        yield wording.NOT_VALIDATED
+
+    def view(self) -> View:
+        """The closest pairs of pages not yet shown. A duplicate appears only if its side has nothing else."""
+        a, b = ([n for n, page in enumerate(side) if not page.duplicate_of] or [0] for side in (self.a, self.b))
+        scores = dot_scores(samples_of([self.a[n] for n in a]), samples_of([self.b[n] for n in b]))
+        repeats = np.zeros(scores.shape, int)
+        queries = []
+        for _ in range(min(PAIRS_IN_A_RECORD, max(scores.shape))):
+            row, column = divmod(int(np.where(repeats == repeats.min(), scores, -np.inf).argmax()), len(b))
+            queries.append(Query(a[row], [Candidate([len(self.a) + b[column]], round(float(scores[row, column]), 3))]))
+            repeats[row] += 1
+            repeats[:, column] += 1
+        return View("verify", self.pages, queries=queries)
+
+
+def verify(method: Method, pages: Sequence[CasePage], name_a: Path, name_b: Path) -> VerifyResult:
+    a, b = usable_pages(pages, "a"), usable_pages(pages, "b")
+    score, log10_lr, doubt = method.compare(samples_of(a), samples_of(b))
+    both, _ = with_duplicates([*a, *b])
+    reason = doubt or wording.finding(log10_lr)
+    for name, side in ("A", a), ("B", b):
+        if (folders := len({page.name.rpartition("/")[0] for page in side})) > 1:
+            pooled = f"{name} spans {folders} folders, whose pages were all taken as one person's."
+            reason = f"{reason.rstrip('.')}. {pooled}"
+    items = short_names(name_a, name_b), both[: len(a)], both[len(a) :]
+    verdict = wording.verdict_of(log10_lr)
+    return VerifyResult(method, both, skipped_pages(pages), *items, score, log10_lr, verdict, reason)
+
+
+def short_names(a: Path, b: Path) -> tuple[str, str]:
+    """The last parts of the two paths, as many as it takes to tell them apart."""
+    depths = range(1, max(len(a.parts), len(b.parts)))
+    depth = next((depth for depth in depths if a.parts[-depth:] != b.parts[-depth:]), 1)
+    return printable(Path(*a.parts[-depth:]).as_posix()), printable(Path(*b.parts[-depth:]).as_posix())
+
+
+def answer(case: Case) -> VerifyResult:
+    return verify(case.method, case.pages, *(Path(str(side)).absolute() for side in (case.options.a, case.options.b)))
+
+
+COMMAND = PageCommand("verify", ["a", "b"], ["verify.csv"], add_flags, answer)

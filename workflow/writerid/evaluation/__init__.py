@@ -1,1 +1,0 @@
-"""From scores and labels to metrics and tables (section 4.2)."""

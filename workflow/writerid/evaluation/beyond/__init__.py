@@ -1,1 +1,0 @@
-"""The experiments of the target `beyond`, a module for each table."""

@@ -1,0 +1,1 @@
+"""The targets `beyond` and `model`."""

@@ -1,0 +1,62 @@
+"""The data sets, files and parameters of the target `beyond`."""
+
+from pathlib import Path
+from typing import Any
+
+from writerid.config.experiments import PaperRecipe, Stages
+from writerid.errors import plain_errors
+from writerid.experiments.paths import listing_file, with_files
+from writerid.experiments.plan import Plan, require
+from writerid.report.grids import BY_DATASET, Layout
+
+TITLES = {
+    "proposed": "The paper's method",
+    "proposed+esvm": "The paper's method with Exemplar-SVMs",
+    "default": "default",
+    "best": "best (relies on the pen too)",
+    "best+rerank": "best+rerank (uses the other pages)",
+}
+LAYOUTS: dict[str, Layout] = {
+    "beyond": BY_DATASET,
+    **dict.fromkeys(("robustness", "amounts"), (("dataset",), ("method", "metric"))),
+    **dict.fromkeys(("evidence", "identification", "grouping"), ((), ("metric",))),
+    "ablation": BY_DATASET,
+}
+RATIOS = "results/hand/ratios.npz"
+FIGURES = {name: f"results/beyond/tables/{name}.csv" for name in ("robustness", "amounts")}
+FIGURES |= {"tippett": RATIOS, "calibration": RATIOS}
+
+
+class BeyondWiring:
+    def __init__(self, plan: Plan, data: Path) -> None:
+        self.plan, beyond, datasets = plan, plan.settings.beyond, plan.settings.datasets
+        require("data set", [beyond.test, *beyond.collections], datasets)
+        self.test, self.train = beyond.test, datasets[beyond.test].train
+        self.status = dict.fromkeys([self.train, self.test], "run")
+        for name in beyond.collections:
+            self.status[name] = "development" if (data / str(datasets[name].folder)).is_dir() else "not run"
+        self.status |= {name: "synthetic" for name in self.status if datasets[name].drawing}
+        self.collections = [name for name in beyond.collections if self.status[name] != "not run"]
+        not_run = [name for name in beyond.collections if name not in self.collections]
+        self.roles = {"train": self.train, "test": self.test, "not_run": not_run}
+        self.rows = [
+            with_files({"dataset": name, "status": self.status[name], "method": method, "title": title})
+            | {"language": "", "part": "", "setting": None}
+            for name in [self.test, *beyond.collections]
+            for method, title in TITLES.items()
+        ]
+
+    def files(self, datasets: list[str]) -> dict[str, list[str]]:
+        statistics = [f"results/hand/statistics/{name}.npz" for name in datasets]
+        return {"statistics": statistics, "listings": [listing_file(name) for name in datasets]}
+
+    @plain_errors()
+    def recipes(self, _wildcards: Any) -> dict[str, Any]:
+        settings, method = self.plan.settings, self.plan.methods["proposed+esvm"]
+        recipe = method.model_dump(include=set(Stages.model_fields)) | {
+            "points": settings.samplings[method.sampling],
+            "descriptors": settings.ubm.descriptors_for.get(self.train, settings.ubm.descriptors),
+            "iterations": settings.ubm.iterations,
+            "complexities": settings.exemplars.complexities,
+        }
+        return {"default": settings.beyond.recipe.model_dump(), "paper": PaperRecipe.checked(recipe).model_dump()}

@@ -1,0 +1,1 @@
+"""The targets `demo`, `headline` and `reproduce`."""

@@ -1,0 +1,24 @@
+"""The files that several rules name, under the working directory, and the types of what rules hand to functions."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+Files = Sequence[str]
+Params = Mapping[str, Any]  # a section of the config as plain values, which Snakemake can compare between runs
+
+
+def listing_file(dataset: str) -> str:
+    return f"results/pages/{dataset}.csv"
+
+
+def scores_file(dataset: str, method: str) -> str:
+    return f"results/scores/{dataset}/{method}.npz"
+
+
+def with_files(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A table's row, with the files that its figures come from."""
+    return {**row, "scores": scores_file(row["dataset"], row["method"]), "listing": listing_file(row["dataset"])}
+
+
+def files_of(rows: Iterable[Mapping[str, Any]]) -> list[str]:
+    return sorted({row[key] for row in rows if row["status"] != "not run" for key in ("scores", "listing")})

@@ -1,0 +1,1 @@
+"""What the compiled kernels are written with: the decorator, vector instructions and a matrix product."""

@@ -1,0 +1,1 @@
+"""Whole methods, from a grey page to scores and likelihood ratios, and the models that hold their parameters."""

@@ -1,0 +1,83 @@
+"""The `default` method's steps in order: cleaning, redrawing, the streams, the embedding and the calibration."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from writerid.arrays import Array
+from writerid.config.beyond import DefaultRecipe
+from writerid.ink.cleaning import Ink, find_ink
+from writerid.methods.calibration import Calibration
+from writerid.methods.contours import Contours, point_shares
+from writerid.methods.default.embedding import Embedding
+from writerid.methods.default.novelty import Novelty
+from writerid.methods.default.redrawing import normalise
+from writerid.methods.default.streams import (
+    Stream,
+    statistics_of_halves,
+    stream_descriptors,
+    streams_arrays,
+    streams_of,
+)
+from writerid.methods.default.whitening import Whitening
+from writerid.methods.method import Method, Origin
+from writerid.methods.sample import Sample
+
+
+@dataclass
+class DefaultMethod(Method):
+    recipe: DefaultRecipe
+    streams: list[Stream]
+    embedding: Embedding
+    calibration: Calibration
+    origin: Origin
+
+    name, rates_hands = "default", True
+
+    def find_ink(self, grey: Array) -> Ink:
+        return find_ink(grey)
+
+    def sample(self, ink: Ink) -> Sample:
+        writing = normalise(ink.binary)
+        return self.embedding.samples(statistics_of_halves(self.streams, writing)[None], np.array([writing.letters]))[0]
+
+    def contributions(self, ink: Ink, others: Sequence[Sample], at_most: int) -> tuple[Array, Array]:
+        writing = normalise(ink.binary)
+        contours = Contours.of(writing.redrawn, at_most)
+        directions = np.array([self.embedding.whitening.transposed(other.vector) for other in others])
+        ends = np.cumsum([len(stream.background.ubm.weights) for stream in self.streams])
+        shares = [
+            point_shares(stream.background, stream_descriptors(contours, stream.bin_size), part)
+            for stream, part in zip(self.streams, np.split(directions, ends[:-1], axis=1), strict=True)
+            if stream.redrawn
+        ]
+        return ((contours.points + 0.5) / writing.zoom - 0.5).astype(np.float32), np.sum(shares, axis=0)
+
+    def arrays(self) -> dict[str, Any]:
+        return {
+            "recipe": self.recipe.model_dump_json(),
+            **streams_arrays(self.streams),
+            "whitening/mean": self.embedding.whitening.mean,
+            "whitening/blocks": self.embedding.whitening.blocks,
+            "whitening/nuisances": self.embedding.whitening.nuisances.astype(np.float16),  # most of the file
+            "novelty/mean": self.embedding.novelty.mean,
+            "novelty/whiten": self.embedding.novelty.whiten,
+            "redrawn": self.embedding.redrawn,
+            "calibration/coefficients": self.calibration.coefficients,
+            "calibration/bounds": self.calibration.bounds,
+            "calibration/same": self.calibration.same,
+            "calibration/different": self.calibration.different,
+        }
+
+    @classmethod
+    def of(cls, arrays: Mapping[str, Array], origin: Origin) -> Self:
+        recipe, streams = DefaultRecipe.model_validate_json(arrays["recipe"].item()), streams_of(arrays)
+        nuisances = arrays["whitening/nuisances"].astype(np.float32)
+        whitening = Whitening(arrays["whitening/mean"], arrays["whitening/blocks"], nuisances)
+        if whitening.mean.shape != np.vstack([stream.background.ubm.means for stream in streams]).shape:
+            raise ValueError("The whitening doesn't fit the streams")
+        embedding = Embedding(whitening, Novelty(arrays["novelty/mean"], arrays["novelty/whiten"]), arrays["redrawn"])
+        terms, bounds, *rest = (arrays[f"calibration/{k}"] for k in ("coefficients", "bounds", "same", "different"))
+        return cls(recipe, streams, embedding, Calibration(terms, tuple(bounds.tolist()), *rest), origin)

@@ -1,0 +1,96 @@
+"""What every method offers. The commands, the store and the reports know a method by nothing else."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar, Protocol, Self
+
+import numpy as np
+
+from writerid.arrays import Array
+from writerid.ink.cleaning import Ink
+from writerid.methods.calibration import REASONS, SAME_SCAN, Calibration, Evidence
+from writerid.methods.sample import Sample, column, dot_scores, first_copies, pool
+from writerid.methods.thumbnail import thumbnail
+from writerid.methods.versions import ENCODER_VERSION
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How a model was fitted."""
+
+    population: str  # whose writing the likelihood ratios were calibrated on
+    encoder: int = ENCODER_VERSION
+
+
+class Method(Protocol):
+    """A fitted method. One that inherits from this writes the first five functions, and gets the rest."""
+
+    name: ClassVar[str]
+    rates_hands: ClassVar[bool]  # one hand scores near 1 and two near 0, which adapting and naming rely on
+    origin: Origin
+    calibration: Calibration
+
+    def find_ink(self, grey: Array) -> Ink: ...
+
+    def sample(self, ink: Ink) -> Sample:
+        """Raises InputError if the page is blank."""
+
+    def contributions(self, ink: Ink, others: Sequence[Sample], at_most: int) -> tuple[Array, Array]:
+        """Points on the ink (N, 2), and how much each raises the page's score with each of `others` (M, N)."""
+
+    def arrays(self) -> dict[str, Any]:
+        """The parameters, under their names in a model file."""
+
+    @classmethod
+    def of(cls, arrays: Mapping[str, Array], origin: Origin) -> Self: ...
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether scores are the dot products of the samples' vectors."""
+        return True
+
+    def scores(self, a: Sequence[Sample], b: Sequence[Sample]) -> Array:
+        """Shape (A, B). Higher is closer."""
+        return dot_scores(a, b)
+
+    def hands(self, samples: Sequence[Sample]) -> Array:
+        """Vectors to group by, whose noise-free part has length 1."""
+        return column(samples, "vector")
+
+    def encode(self, grey: Array) -> tuple[Sample, Ink]:
+        ink = self.find_ink(grey)
+        # Of the scan itself: cleaning can come out differently for two copies of a poor scan.
+        return replace(self.sample(ink), printed=bool(ink.printed), thumbnail=thumbnail(grey)), ink
+
+    def evidence(self, a: Sequence[Sample], b: Sequence[Sample]) -> Evidence:
+        evidence = self.calibration.evidence(a, b)
+        return evidence if self.is_linear else replace(evidence, scores=self.scores(a, b))
+
+    def compare(self, a: Sequence[Sample], b: Sequence[Sample]) -> tuple[float, float, str]:
+        """The score, the log10 LR and any reason to distrust it, for two sets of pages.
+
+        A scan that is on both sides is left to the side that has nothing else, or to `a`.
+        """
+        first_a, first_b = np.split(first_copies([*a, *b]), [len(a)])
+        only_a, only_b = np.flatnonzero(~np.isin(first_a, first_b)), np.flatnonzero(~np.isin(first_b, first_a))
+        if len(only_b):
+            b = [b[index] for index in only_b.tolist()]
+        elif len(only_a):
+            a = [a[index] for index in only_a.tolist()]
+        evidence = self.evidence([pool(a)], [pool(b)])
+        if not len(only_a) and not len(only_b):
+            return evidence.scores.item(), 0.0, REASONS[SAME_SCAN]
+        return evidence.scores.item(), evidence.log10_lr.item(), evidence.reason(0, 0)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(self.name.encode())
+        for _, array in sorted(self.arrays().items()):
+            digest.update(np.asarray(array).tobytes())
+        return digest.hexdigest()[:16]
+
+    @property
+    def version(self) -> str:
+        return f"{self.name} {self.origin.encoder}-{self.fingerprint[:8]}"

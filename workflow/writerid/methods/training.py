@@ -1,0 +1,33 @@
+"""Fitting a model, for `writerid train` and for the shipped one alike."""
+
+from collections.abc import Sequence
+
+from threadpoolctl import threadpool_limits
+
+from writerid.config.beyond import DefaultRecipe
+from writerid.config.experiments import PaperRecipe
+from writerid.ink.otsu import binarise
+from writerid.methods.default.corpus import Corpus, gather_corpus, writer_numbers
+from writerid.methods.default.fitting import fit_calibrated
+from writerid.methods.default.method import DefaultMethod
+from writerid.methods.default.streams import Stream
+from writerid.methods.method import Origin
+from writerid.methods.packed import ReadPage, packed
+from writerid.methods.paper import PaperMethod, fit_paper
+
+
+def train_model(
+    pages: Sequence[ReadPage],
+    writers: Sequence[str | None],
+    recipes: tuple[DefaultRecipe, PaperRecipe],
+    origin: Origin,
+    seed: int = 0,
+    threads: int = 1,
+    gathered: tuple[list[Stream], Corpus] | None = None,
+) -> tuple[DefaultMethod, PaperMethod]:
+    """From functions that read grey pages of handwriting. `gathered` saves the slowest step, if a rule has kept it."""
+    streams, corpus = gathered or gather_corpus(pages, writers, recipes[0], seed, threads)
+    with threadpool_limits(1):  # or the last digits would depend on the number of cores
+        default = DefaultMethod(recipes[0], streams, *fit_calibrated(corpus, recipes[0], seed), origin)
+    plain = packed(pages, binarise, threads)
+    return default, fit_paper(plain, writer_numbers(writers), recipes[1], origin, seed, threads)

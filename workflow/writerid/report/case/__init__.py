@@ -1,0 +1,1 @@
+"""The report of a command, for people who would rather look."""

@@ -1,0 +1,55 @@
+"""report.html, and the folder of pictures beside it."""
+
+import os
+import re
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from writerid.collection.pictures import Pictures
+from writerid.files import atomic
+from writerid.methods.method import Method
+from writerid.report.case.exhibits import exhibits_of
+from writerid.report.case.places import Places
+from writerid.report.case.view import View
+from writerid.report.html import write_page
+
+PICTURE_FOLDER = "report_files"
+PICTURE_NAME = re.compile(r"[0-9a-f]{32}\.(jpg|png)")
+
+
+def write_view(view: View, method: Method, folder: Path, threads: int, **context: Any) -> None:
+    """An earlier report in `folder` keeps its pictures until this one has replaced it."""
+    shown = [view.pages[index] for index in view.shown()]
+    pictures = folder / PICTURE_FOLDER
+    linked = link_pictures([page.pictures for page in shown if page.pictures], pictures)
+
+    places = Places(method, pictures / "places.json")
+    exhibits = exhibits_of(view, places, threads)
+    if shown:
+        places.save(view.pages)
+    write_page(folder / "report.html", f"case/{view.template}.html", view=view, exhibits=exhibits, **context)
+    for picture in pictures.glob("*"):
+        if picture.name not in linked and PICTURE_NAME.fullmatch(picture.name):
+            picture.unlink()
+
+
+def link_pictures(pictures: Sequence[Pictures], folder: Path) -> set[str]:
+    """Hard links take no room, and outlive the store."""
+    sources = {source.name: source for each in pictures for source in (each.scan, each.ink)}
+    for name, source in sources.items():
+        target = folder / name
+        if target.exists() and size_and_time(target) == size_and_time(source):
+            continue
+        with atomic(target) as partial:
+            try:
+                os.link(source, partial)
+            except OSError:  # as on a USB stick or a network share
+                shutil.copy2(source, partial)
+    return set(sources)
+
+
+def size_and_time(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
