@@ -81,13 +81,14 @@ def test_a_model_of_format_1_keeps_its_exemplar_svms(found):
     assert_same_matches(found[1](method="paper") / "matches.csv", FORMAT_1 / "paper-matches.csv")
 
 
-def test_an_output_folder_of_format_1_keeps_its_pages_and_its_history(found, encoded, tmp_path):
+def test_an_output_folder_of_format_1_keeps_its_pages_and_their_marks(found, encoded, tmp_path, monkeypatch):
     out, search = found
     before = folders(out)
     search(pages=save(tmp_path / "other.png", page(9, 0)), model=None, out=shutil.copytree(out, tmp_path / "copy"))
     assert set(before) < set(folders(tmp_path / "copy"))  # another model neither takes the store nor removes it
 
     encoded.clear()
+    monkeypatch.setattr(DefaultMethod, "contributions", lambda *_: pytest.fail("the places were known"))
     search()
     assert encoded == [(200, 300)] and folders(out) == before  # only the blank page, of which nothing was stored
     assert_same_matches(out / "matches.csv", FORMAT_1 / "found/matches.csv")
@@ -131,6 +132,10 @@ def test_another_decoder_encodes_only_the_pages_that_it_reads_differently(found,
     encoded.clear()
     search(top=3), search(top=4)
     assert sorted(encoded) == [(200, 300), (200, 1200)] and len(list(out.glob("**/packs/*.npz"))) == 1
+    assert len(list(out.glob("**/checksums*"))) == 1
+    # The report marks places by a picture's name, so the changed page must not keep its own.
+    ours, frozen = ({path.name for path in folder.glob("report_files/*.png")} for folder in (out, FORMAT_1 / "found"))
+    assert len(ours - frozen) == len(frozen - ours) == 1
 
 
 def test_an_export_of_format_1_gives_its_figure_and_has_the_arrays_of_todays(demo, tmp_path):

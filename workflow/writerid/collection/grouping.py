@@ -7,8 +7,6 @@ depends on the script and the archive, so a link is judged against the runners-u
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from writerid.arrays import Array
 from writerid.collection.ranking import nearest
@@ -48,13 +46,15 @@ def group(
 
     `neighbours` saves the first and dearest search: it is `nearest(vectors, top)` for a `top` of `NEIGHBOURS` or more.
     """
+    from scipy.sparse import coo_array, csgraph  # slow to import
+
     labels = np.arange(len(vectors))
     if len(vectors) < 2:
         return labels
     closest, score, runner_up = _summarise(*(neighbours or nearest(vectors, NEIGHBOURS, threads=threads)))
     while (joins := _joins(closest, score, runner_up, np.bincount(labels), linking)).any():
         links = coo_array((joins[joins], (np.flatnonzero(joins), closest[joins])), shape=(len(joins),) * 2)
-        components = connected_components(links, directed=False)[1]
+        components = csgraph.connected_components(links, directed=False)[1]
         _, kept, merged, parts = np.unique(components, return_index=True, return_inverse=True, return_counts=True)
         labels = merged[labels]
         if len(kept) == 1:

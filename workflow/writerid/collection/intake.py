@@ -1,6 +1,7 @@
 """From scans to encoded pages. A page that cannot be used is set aside with its reason, and stops nothing."""
 
 import time
+import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
@@ -90,7 +91,8 @@ class Intake:
             raise
         except Exception as error:
             return Encoded(None, f"writerid failed on this page ({type(error).__name__}: {error})"), False
-        return Encoded(sample, "", save_pictures(self.store.pictures, key, grey, ink) if self.store else None), True
+        name = uuid.uuid4().hex if stored else key  # the page is no longer the one in the stored pictures
+        return Encoded(sample, "", save_pictures(self.store.pictures, name, grey, ink) if self.store else None), True
 
 
 def overlap(first: Scan, second: Scan) -> bool:

@@ -30,7 +30,7 @@ STORE_FORMAT = 1
 LABEL = "label.json"
 # The keys in a pack, in the order of the fields that they fill.
 SAMPLE_KEYS = ("vector", "noise", "letters", "novelty", "printed", "pages", "layout")
-PICTURE_KEYS = ("scan_size", "ink_size", "ink_to_scan", "printed")
+PICTURE_KEYS = ("key", "scan_size", "ink_size", "ink_to_scan", "printed")
 TRIED_PAGES = 4
 
 
@@ -56,7 +56,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder, self.packs, self.pictures = folder, folder / "packs", folder / "pictures"
         self.reader = short_hash(reader_versions())
-        self.checksums = folder / f"checksums-{self.reader}.npz"  # with page counts, which depend on the reader
+        self.checksums = folder.parents[1] / f"checksums-{self.reader}.npz"  # and page counts, which a reader decides
         self.label: dict[str, Any] = {"encoder": 1}  # all that is known of a store from writerid 0.1
         with suppress(OSError, ValueError):
             self.label = json.loads((folder / LABEL).read_bytes())
@@ -66,6 +66,9 @@ class Store:
         """The stores of other encoders are removed, and those of other models are kept."""
         encoder = {"encoder": ENCODER_VERSION, "libraries": ENCODING_LIBRARIES}
         label, stores = encoder | {"method": method.fingerprint}, []
+        new = Store(root / f"v{STORE_FORMAT}" / short_hash(label))
+        for outdated in set(root.glob("checksums-*")) - {new.checksums}:
+            outdated.unlink(missing_ok=True)
         for store in map(Store, root.glob(f"v{STORE_FORMAT}/*")):
             if any(store.label.get(key, value) != value for key, value in encoder.items()):
                 shutil.rmtree(store.folder, ignore_errors=True)
@@ -73,7 +76,6 @@ class Store:
                 return store
             elif "method" not in store.label:
                 stores.append(store)
-        new = Store(root / f"v{STORE_FORMAT}" / short_hash(label))
         store = next((store for store in stores if store.agrees_with(method)), new)
         write_text(store.folder / LABEL, json.dumps(label))
         return store
@@ -111,11 +113,11 @@ class Store:
         arrays = load_arrays(pack, "sample.")
         columns = [arrays[name] if arrays[name].ndim > 1 else arrays[name].tolist() for name in SAMPLE_KEYS]
         for key, entry in entries.items():
-            in_doubt = entry.get("reader") != self.reader
+            in_doubt, shown = entry.get("reader") != self.reader, {"key": key} | entry.get("pictures", {})
             if "reason" in entry:
                 yield key, Encoded(None, entry["reason"], None, in_doubt)
-            elif entry["bytes"] == self.picture_sizes(key):
-                pictures = Pictures(self.pictures, key, *(entry["pictures"][name] for name in PICTURE_KEYS))
+            elif entry["bytes"] == self.picture_sizes(shown["key"]):
+                pictures = Pictures(self.pictures, *(shown[name] for name in PICTURE_KEYS))
                 yield key, Encoded(Sample(*(rows[entry["row"]] for rows in columns)), "", pictures, in_doubt)
 
     def picture_sizes(self, key: str) -> list[int]:
@@ -131,8 +133,8 @@ class Store:
             if page.sample is None:
                 index[key]["reason"] = page.reason
                 continue
-            pictures = dict(zip(PICTURE_KEYS, [*vars(page.pictures).values()][2:], strict=True))
-            index[key] |= {"row": len(samples), "pictures": pictures, "bytes": self.picture_sizes(key)}
+            pictures = dict(zip(PICTURE_KEYS, [*vars(page.pictures).values()][1:], strict=True))
+            index[key] |= {"row": len(samples), "pictures": pictures, "bytes": self.picture_sizes(pictures["key"])}
             samples.append(page.sample)
         if index:
             columns = {f"sample.{k}": column(samples, f.name) for k, f in zip(SAMPLE_KEYS, fields(Sample), strict=True)}

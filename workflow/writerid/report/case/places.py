@@ -12,13 +12,13 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from writerid.arrays import Array
-from writerid.code_hashes import hash_of
 from writerid.collection.case_pages import CasePage
 from writerid.errors import InputError
 from writerid.files import write_text
 from writerid.methods.method import Method
 from writerid.parallel import thread_map
 
+VERSION = "691af1549676bf41"  # of places.json. Change it, to any other text, when the places would change.
 ALIKE, UNLIKE = 4, 2
 POINTS = 2000  # weighed on each page
 RADIUS = 1.5  # of a place, in x-heights; viewer.js draws the same
@@ -32,11 +32,10 @@ class Places:
 
     def __init__(self, method: Method, file: Path) -> None:
         self.method, self.file = method, file
-        self.version = hash_of([Path(__file__)])
         self.writing: dict[str, dict[str, Any]] = {}
         self.pairs: dict[str, list[Place]] = {}
         with suppress(OSError, ValueError, KeyError, TypeError):  # absent or damaged: they are found again
-            self.writing, self.pairs = json.loads(file.read_bytes())[self.version]
+            self.writing, self.pairs = json.loads(file.read_bytes())[VERSION]
 
     def find(self, pages: Iterable[CasePage], pairs: Iterable[tuple[CasePage, CasePage]], threads: int) -> None:
         partners: dict[str, dict[str, CasePage]] = defaultdict(dict)
@@ -66,7 +65,7 @@ class Places:
         keys = set(map(key_of, pages))
         writing = {key: self.writing[key] for key in sorted(keys & set(self.writing))}
         pairs = {pair: self.pairs[pair] for pair in sorted(self.pairs) if keys.issuperset(pair.split())}
-        write_text(self.file, json.dumps({self.version: [writing, pairs]}, separators=(",", ":")))
+        write_text(self.file, json.dumps({VERSION: [writing, pairs]}, separators=(",", ":")))
 
 
 def key_of(page: CasePage) -> str:
