@@ -28,5 +28,5 @@ casework:
   exclude_same: null
   # train: whom the pages stand for. Reports quote it as the reference population.
   population: null
-  # The number of jobs that share the encoding. Raise it on a cluster: one job already uses every core of its machine.
+  # The most jobs that share the encoding. Raise it on a cluster: one job already uses every core of its machine.
   jobs: 1

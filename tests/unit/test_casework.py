@@ -332,7 +332,8 @@ def test_a_trained_model_serves_both_methods(drawn, tmp_path):
 
 
 @pytest.mark.parametrize("damage", ["cut", "flipped", "emptied", "deleted"])
-def test_a_damaged_store_changes_no_result(drawn, tmp_path, damage):
+def test_a_damaged_store_changes_no_result(drawn, tmp_path, damage, monkeypatch):
+    monkeypatch.setattr("writerid.pages.scans.SETTLED_NS", 0)  # so that new files' checksums are kept
     expected = tables(answer("search", pages=drawn / "w1", out=tmp_path))
     store = tmp_path / ".writerid/store"
     for pattern in ("**/packs/*.npz", "**/checksums*", "**/label.json", "**/*.png"):

@@ -35,8 +35,9 @@ def found(tmp_path):
 @pytest.fixture
 def encoded(monkeypatch):
     """The shape of each page that gets encoded."""
-    shapes, find_ink = [], DefaultMethod.find_ink
-    monkeypatch.setattr(DefaultMethod, "find_ink", lambda self, grey: shapes.append(grey.shape) or find_ink(self, grey))
+    shapes, sample = [], DefaultMethod.sample
+    monkeypatch.setattr(DefaultMethod, "sample", lambda self, ink: shapes.append(ink.binary.shape) or sample(self, ink))
+    monkeypatch.setattr(stores, "TRIED_PAGES", 1)
     return shapes
 
 
@@ -90,7 +91,7 @@ def test_an_output_folder_of_format_1_keeps_its_pages_and_their_marks(found, enc
     encoded.clear()
     monkeypatch.setattr(DefaultMethod, "contributions", lambda *_: pytest.fail("the places were known"))
     search()
-    assert encoded == [(200, 300)] and folders(out) == before  # only the blank page, of which nothing was stored
+    assert len(encoded) == 2 and folders(out) == before  # the page tried, and the blank one, which has no stored ink
     assert_same_matches(out / "matches.csv", FORMAT_1 / "found/matches.csv")
     assert all(tables(out)[name] == tables(FORMAT_1 / "found")[name] for name in ("groups.csv", "pages.csv"))
 
@@ -105,7 +106,7 @@ def test_a_store_whose_vectors_are_not_this_encoders_is_not_taken_over(found, en
     [pack] = out.glob("**/packs/*.npz")
     np.savez(pack, **load_arrays(pack) | {"sample.vector": 1.02 * load_arrays(pack)["sample.vector"]})
     assert_same_matches(search() / "matches.csv", FORMAT_1 / "found/matches.csv")
-    assert len(encoded) == 7
+    assert len(encoded) == 1 + 7
 
 
 @pytest.mark.parametrize(("name", "value"), [("ENCODER_VERSION", 99), ("ENCODING_LIBRARIES", {"OpenCV": "9"})])
@@ -131,8 +132,8 @@ def test_another_decoder_encodes_only_the_pages_that_it_reads_differently(found,
     monkeypatch.setattr(scanning, "read_page", read_differently)
     encoded.clear()
     search(top=3), search(top=4)
-    assert sorted(encoded) == [(200, 300), (200, 1200)] and len(list(out.glob("**/packs/*.npz"))) == 1
-    assert len(list(out.glob("**/checksums*"))) == 1
+    assert len(encoded) == 2 and len(list(out.glob("**/packs/*.npz"))) == 1
+    assert not any(out.glob("**/checksums-v1.npz"))
     # The report marks places by a picture's name, so the changed page must not keep its own.
     ours, frozen = ({path.name for path in folder.glob("report_files/*.png")} for folder in (out, FORMAT_1 / "found"))
     assert len(ours - frozen) == len(frozen - ours) == 1

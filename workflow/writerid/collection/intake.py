@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
@@ -16,7 +15,6 @@ from writerid.collection.store import Encoded, Store, page_key
 from writerid.errors import InputError
 from writerid.methods.method import Method
 from writerid.methods.sample import Sample
-from writerid.methods.thumbnail import thumbnail
 from writerid.pages.scans import Scan
 from writerid.parallel import thread_map
 
@@ -81,9 +79,9 @@ class Intake:
             grey = scan.read()
         except InputError as error:
             return Encoded(None, str(error)), False
-        if stored and stored.sample and np.array_equal(stored.sample.thumbnail, thumbnail(grey)):
-            return replace(stored, in_doubt=False), True
         try:
+            if stored and stored.pictures and stored.pictures.holds(self.method.find_ink(grey)):
+                return replace(stored, in_doubt=False), True
             sample, ink = self.method.encode(grey)
         except InputError as error:
             return Encoded(None, str(error)), True

@@ -1,5 +1,6 @@
 """What the store keeps of a page for the report: a readable copy of the scan, and the ink that was encoded."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import cv2
 import numpy as np
 
 from writerid.arrays import Array
+from writerid.errors import InputError
 from writerid.files import atomic
 from writerid.ink.cleaning import Ink
 from writerid.pages.images import read_page
@@ -33,6 +35,11 @@ class Pictures:
     def ink(self) -> Path:
         """A 1-bit PNG of exactly the binary page that was encoded."""
         return self.folder / f"{self.key}.png"
+
+    def holds(self, ink: Ink) -> bool:
+        with suppress(InputError):  # damaged
+            return np.array_equal(self.read_ink().binary, ink.binary) and self.printed == ink.printed
+        return False
 
     def read_ink(self) -> Ink:
         to_scan = np.array(self.ink_to_scan)

@@ -39,7 +39,7 @@ class Encoded:
     sample: Sample | None
     reason: str = ""  # why there is no sample
     pictures: Pictures | None = None
-    in_doubt: bool = False  # other decoders read the file, so it holds only if today's give the same page
+    in_doubt: bool = False  # other decoders read the file, so it stands only if today's give the same ink
 
 
 def short_hash(value: object) -> str:
