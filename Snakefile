@@ -43,7 +43,7 @@ with plain_errors():
     plan = Plan(settings, data.folder, bool(find_spec("cyvlfeat") or workflow.deployment_settings.deployment_method))
     stages, beyond = StageWiring(plan), BeyondWiring(plan, data.folder)
     contents = Contents(stages)
-    LOCK = locked(Path(".snakemake/writerid.lock")) if workflow.is_main_process and not workflow.dryrun else None
+    LOCK = locked(hooks.WORKFLOW_LOCK) if workflow.is_main_process and not workflow.dryrun else None
 
 ENVIRONMENT = str(ROOT / "envs/environment.yaml")
 

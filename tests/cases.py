@@ -45,11 +45,14 @@ def writerid(*arguments, before=(), **options):
     return subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, timeout=600, **options)
 
 
-def answer(command, **settings):
-    """The command's work in this process, which saves its start."""
+def settings(**given):
     defaults = yaml.safe_load((ROOT / "config/casework.yaml").read_bytes())["casework"]
-    settings = {name: str(value) if isinstance(value, Path) else value for name, value in settings.items()}
-    options = Casework(**defaults | settings)
+    return Casework(**defaults | {name: str(v) if isinstance(v, Path) else v for name, v in given.items()})
+
+
+def answer(command, **given):
+    """The command's work in this process, which saves its start."""
+    options = settings(**given)
     command_named(command).write_results(options)
     return options.out_of(command)
 

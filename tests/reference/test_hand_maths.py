@@ -10,7 +10,7 @@ from writerid.config.beyond import WhiteningSettings
 from writerid.datasets.synthetic import draw_page
 from writerid.ink.otsu import binarise
 from writerid.methods.contours import Contours, point_shares
-from writerid.methods.default.streams import stream_descriptors, supervectors
+from writerid.methods.default.streams import descriptors_at, supervectors
 from writerid.methods.default.whitening import Whitening, fit_whitening
 from writerid.methods.model_file import load_method
 from writerid.methods.sample import dot_scores
@@ -40,7 +40,7 @@ def test_the_points_shares_add_up_to_the_product_with_the_supervector():
     stream, view = load_method().streams[0], Contours.of(binarise(draw_page(0, 1)), 40_000)
     directions = np.random.default_rng(0).normal(size=(3, *stream.background.ubm.means.shape))
     expected = (directions * supervectors(stream.statistics(view))).sum(axis=(1, 2))
-    shares = point_shares(stream.background, stream_descriptors(view, stream.bin_size), directions)
+    shares = point_shares(stream.background, descriptors_at(view, stream.bin_size), directions)
     np.testing.assert_allclose(shares.sum(axis=1), expected, atol=0.02)
 
 

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from cases import answer, draw_folder, page, save, tables
 from writerid.casework import wording
 from writerid.collection.review import Review, review, suspects
-from writerid.commands import identify
+from writerid.commands import identify, train
 from writerid.errors import InputError
 from writerid.files import read_csv
 from writerid.ink import alterations
@@ -378,6 +378,20 @@ def test_results_never_replace_a_users_file(drawn, tmp_path):
     with pytest.raises(InputError, match="was not written by writerid"):
         answer("identify", questioned=drawn, known=drawn, out=tmp_path)
     assert (tmp_path / "writers.csv").read_text() == "page,writer\nw1/0.png,Anna\n"
+
+
+def test_all_commands_go_on_in_a_folder_whose_store_was_deleted(drawn, tmp_path):
+    expected = tables(answer("search", pages=drawn / "w1", out=tmp_path))
+    (tmp_path / "writerid.log").touch()
+    shutil.rmtree(tmp_path / ".writerid")
+    answer("verify", a=drawn / "w1", b=drawn / "w2", out=tmp_path)
+    assert tables(answer("search", pages=drawn / "w1", out=tmp_path)).items() >= expected.items()
+
+
+def test_a_page_that_vanishes_before_the_fit_is_named(scans, tmp_path, monkeypatch):
+    monkeypatch.setattr(train, "draw", lambda writers, _: (scans / "w4/2.png").unlink() or range(len(writers)))
+    with pytest.raises(InputError, match="w4/2.png.*No such file"):
+        answer("train", pages=scans, out=tmp_path / "out")
 
 
 def test_a_sheet_for_one_known_page_leaves_the_other_folders_writers(tmp_path):

@@ -108,18 +108,10 @@ def test_every_format_is_read_by_its_content(tmp_path, name, mode, options):
 
 @pytest.mark.parametrize("photometric", [0, 1])
 def test_group_4_of_either_polarity(tmp_path, photometric):
-    Image.fromarray(BINARY > 0).save(
-        tmp_path / "a.tif", compression="group4", tiffinfo={262: photometric}, dpi=(300,) * 2
-    )
+    Image.fromarray(BINARY > 0).save(tmp_path / "a.tif", compression="group4", tiffinfo={262: photometric})
     assert Image.open(tmp_path / "a.tif").tag_v2[262] == photometric
     page = read_page(tmp_path / "a.tif")
     assert_same(page.grey, BINARY)
-    assert page.dpi == 300
-
-
-def test_no_resolution_tag_is_none(tmp_path):
-    Image.fromarray(GREY).save(tmp_path / "a.tif")
-    assert read_page(tmp_path / "a.tif").dpi is None
 
 
 @pytest.mark.parametrize("previews", [(), (0,), (1, 3)])

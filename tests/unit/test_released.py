@@ -126,7 +126,7 @@ def test_another_decoder_encodes_only_the_pages_that_it_reads_differently(found,
 
     def read_differently(path, frame):
         grey = read_page(path, frame).grey
-        return Page(grey[:200] if path.endswith("w1/0.png") else grey, None)
+        return Page(grey[:200] if path.endswith("w1/0.png") else grey)
 
     monkeypatch.setattr(stores, "reader_versions", lambda: {"Pillow": "99"})
     monkeypatch.setattr(scanning, "read_page", read_differently)

@@ -9,9 +9,11 @@ import unicodedata
 import pytest
 from natsort import natsorted
 
-from cases import ROOT, answer, assert_one_message, draw_folder, page, save, tables, writerid
+from cases import ROOT, answer, assert_one_message, draw_folder, page, save, settings, tables, writerid
 from writerid import __version__, commands
+from writerid.casework import command as running
 from writerid.cli import parse, shown
+from writerid.collection.intake import Intake
 from writerid.files import read_csv
 
 NAMES = ["Müller/σελίδα 1.png", unicodedata.normalize("NFD", "Bühl/1.png"), "a{1}.png", "$(touch x).png", "it's.png"]
@@ -62,6 +64,25 @@ def test_a_users_profile_wins_over_ours_and_a_jobs_error_is_one_message(tmp_path
     assert_one_message(writerid(*command, "--exclude-same", "box", cwd=tmp_path), "Choose from: folder, file")
 
 
+def test_a_run_under_a_profile_prints_its_own_answer_whatever_ran_since(tmp_path, monkeypatch):
+    scans, out, runs = draw_folder(tmp_path / "scans", [1], 2), tmp_path / "out", []
+    run_target, search = running.run_target, commands.command_named("search")
+    monkeypatch.setattr(Intake, "encode", lambda *given, encode=Intake.encode: runs.append(1) or encode(*given))
+    assert search.run(settings(pages=scans, out=out), 1, "default")[0].startswith("2 pages")
+    assert not runs  # the job did all the work
+
+    def overtaken(*arguments):
+        run_target(*arguments)
+        answer("search", pages=scans / "w1/0.png", out=out)
+
+    monkeypatch.setattr(running, "run_target", overtaken)
+    assert search.run(settings(pages=scans, out=out), 1, "default")[0].startswith("2 pages")
+
+
+def test_a_profile_with_no_config_is_named(tmp_path):
+    assert_one_message(writerid("demo", "--out", "out", "--profile", ".", cwd=tmp_path), "no profile.yaml")
+
+
 def test_the_version():
     assert writerid("--version").stdout == f"writerid {__version__}\n"
 
@@ -84,9 +105,11 @@ def test_bad_input_is_one_message(tmp_path):
     assert not (tmp_path / "out").exists()
     (tmp_path / "a.png").touch()
     assert_one_message(writerid("search", ".", "--out", "out", cwd=tmp_path), "a.png: the file is empty")
+    (tmp_path / "m/model.npz").mkdir(parents=True)
+    assert_one_message(writerid("search", ".", "--out", "out", "--model", "m", cwd=tmp_path), ".npz cannot be read")
 
 
-@pytest.mark.parametrize("command", commands.FILES)
+@pytest.mark.parametrize("command", commands.MODULES)
 def test_the_examples_in_the_help_parse(command, capsys):
     with pytest.raises(SystemExit):
         parse([command, "--help"])

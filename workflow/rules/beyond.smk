@@ -1,7 +1,6 @@
-from writerid.experiments.beyond.wiring import FIGURES, LAYOUTS, RATIOS
+from writerid.experiments.beyond.wiring import FIGURES, LAYOUTS, RATIOS, STATISTICS
 
-STATISTICS = "results/hand/statistics/{dataset}.npz"
-ANSWERS = "results/hand/answers.npz"
+ANSWERS = "results/default/answers.npz"
 CAPTION = {"caption": "../report/beyond.rst", "category": "Beyond the paper"}
 TABLES = {
     name: report(f"results/beyond/tables/{name}.csv", labels={"result": f"{name} table"}, **CAPTION) for name in LAYOUTS

@@ -1,6 +1,6 @@
 from writerid import commands
 
-CASEWORK = settings.casework.located(CALLER).model_dump()
+CASEWORK = settings.casework.located(CALLER)
 
 
 checkpoint list_due_pages:
@@ -41,7 +41,7 @@ use rule job as encode_share with:
         options=CASEWORK,
 
 
-for command in [name for name in commands.FILES if name != "demo"]:
+for command in [name for name in commands.MODULES if name != "demo"]:
 
     # It declares no outputs, since Snakemake would delete the last results before the new ones are made.
     rule:

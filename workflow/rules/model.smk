@@ -1,4 +1,4 @@
-CORPUS = "results/hand/corpus.npz"
+CORPUS = "results/default/corpus.npz"
 MODEL = "results/models/default.npz"
 
 

@@ -69,7 +69,7 @@ def search(
     only = {only} if isinstance(only, str) else only
     if unknown := set(only or ()) - {page.name for page in encoded}:
         raise InputError(f"`only` names pages that are not there: {sorted(unknown)}")
-    return Search(**frames_of(searching.search(intake.method, encoded, top, adapt, exclude_same, only, intake.threads)))
+    return Search(**tables_of(searching.search(intake.method, encoded, top, adapt, exclude_same, only, intake.threads)))
 
 
 def identify(
@@ -84,7 +84,7 @@ def identify(
     """The known writers ranked for each questioned page, and a verdict. `known` may map writers to their pages."""
     intake = intake_of(model, method, threads)
     encoded = take_in(intake, {"questioned": questioned, "known": known}, labels)
-    return Identification(**frames_of(identifying.identify(intake.method, encoded)))
+    return Identification(**tables_of(identifying.identify(intake.method, encoded)))
 
 
 def verify(
@@ -100,7 +100,7 @@ def verify(
     intake = intake_of(model, method, threads)
     names = [Path(pages if isinstance(pages, str | os.PathLike) else side) for side, pages in (("a", a), ("b", b))]
     result = verifying.verify(intake.method, take_in(intake, {"a": a, "b": b}, labels), *names)
-    frame = frames_of(result)["verify"]
+    frame = tables_of(result)["verify"]
     frame.attrs["skipped"] = {page.name: page.reason for page in result.skipped}
     return frame
 
@@ -153,5 +153,5 @@ def is_image(pages: Any) -> bool:
     return len(shape) == 2 or (len(shape) == 3 and shape[2] <= 4)
 
 
-def frames_of(result: Result) -> dict[str, pd.DataFrame]:
+def tables_of(result: Result) -> dict[str, pd.DataFrame]:
     return {name: pd.DataFrame(list(table.rows), columns=table.columns) for name, table in result.tables().items()}

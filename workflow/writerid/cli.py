@@ -2,22 +2,22 @@
 
 import argparse
 import errno
+import os
 import sys
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 
 from writerid import __version__, commands
-from writerid.casework.flags import add_shared
 from writerid.casework.output import LOG, REPORT, OutputFolder
 from writerid.code_hashes import CHECKOUT
 from writerid.errors import InputError
 
-DISK_FULL = ("ENOSPC", "EDQUOT", "EFBIG")
+DISK_FULL = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]  # a job's error comes as text
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    helps = {name: commands.help_of(name).split("\n\n") for name in commands.FILES}
+    helps = {name: commands.help_of(name).split("\n\n") for name in commands.MODULES}
     raw = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(
         prog="writerid",
@@ -31,6 +31,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         sub = subparsers.add_parser(name, help=purpose, description=purpose, epilog=examples, formatter_class=raw)
         sub.argument_default = argparse.SUPPRESS
         if name in arguments[:1]:  # each command imports only its own libraries, which is much of a short run's time
+            from writerid.casework.flags import add_shared
+
             commands.command_named(name).add_flags(sub)
             add_shared(sub, "--out", "--cores", "--profile")
     return parser.parse_args(arguments)
@@ -68,12 +70,12 @@ def run(parsed: argparse.Namespace) -> int:
 
 
 def explanation(error: Exception, folder: OutputFolder) -> str:
+    if any(words in str(error) for words in DISK_FULL):
+        return f"The disk is full. Make room for {folder.path}, and the same command goes on from here."
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, MemoryError):
         return "The memory ran out. With fewer --cores, the same command goes on from here."
-    if isinstance(error, OSError) and errno.errorcode.get(error.errno or 0) in DISK_FULL:
-        return f"The disk is full. Make room for {folder.path}, and the same command goes on from here."
     if isinstance(error, OSError):
         return f"Cannot write to {folder.path}: {error.strerror or error}. Choose another --out."
     with suppress(OSError):

@@ -10,6 +10,7 @@ from typing import Any
 
 from writerid.files import write_text
 
+WORKFLOW_LOCK = Path(".snakemake/writerid.lock")
 RULE_GRAPH = "results/rule_graph.json"  # each rule's parents, for the report
 
 

@@ -3,7 +3,6 @@
 import json
 from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -25,7 +24,7 @@ from writerid.errors import InputError
 from writerid.files import locked, write_csv, write_text
 from writerid.methods.method import Method
 from writerid.methods.model_file import load_method, model_path
-from writerid.methods.versions import ENCODING_LIBRARIES, reader_versions, versions
+from writerid.methods.versions import versions
 from writerid.pages.folders import list_files
 from writerid.pages.scans import Checksums, Scan, scans_in, with_labels, with_writers
 from writerid.pages.sheets import read_sheet
@@ -61,10 +60,11 @@ class PageCommand:
         folder = self.folder(options)
         if profile:
             run_target(self.name, options, folder, self.files(options), cores, profile)
-        else:
-            self.write_results(options, threads=usable_cores(cores))
+        # After a cluster's job this only reads the answer, unless another run has replaced it since.
+        summary = self.write_results(options, threads=usable_cores(cores))
+        if not profile:
             write_text(folder.path / LOG, json.dumps(versions() | {self.name: options.model_dump()}, indent=2))
-        return ((folder.path / SUMMARY).read_text("utf-8") + self.closing.format(folder.path)).rstrip().split("\n")
+        return (summary + self.closing.format(folder.path)).rstrip().split("\n")
 
     def sides(self, options: Casework) -> dict[str, Path]:
         for name in self.inputs:
@@ -86,20 +86,19 @@ class PageCommand:
             scans = with_labels(scans, labels, Path(str(options.labels)).absolute().parent)
         return Intake(method, threads, store), with_writers(scans, options.writers_from_folders)
 
-    def write_results(self, options: Casework, seed: int = 0, threads: int = 1) -> None:
-        """Nothing is done if the code, the settings, the inputs and the results are all as the last run left them."""
+    def write_results(self, options: Casework, seed: int = 0, threads: int = 1) -> str:
+        """The summary. Nothing is redone if code, settings, inputs and results are as the last run left them."""
         folder, files = self.folder(options), self.files(options)
         folder.prepare(files)
-        with locked(folder.work / "job.lock"), threadpool_limits(threads):
+        with locked(folder.lock), threadpool_limits(threads):
             stamps = [(file.path, file.stamp) for path in files for file in list_files(path)]
-            code = hash_of([LIBRARY]), ENCODING_LIBRARIES, reader_versions()
-            state, last = short_hash([self.name, options.model_dump(), seed, code, stamps]), folder.work / "last-run"
-            with suppress(FileNotFoundError):
-                if last.read_text("latin-1") == f"{state} {folder.sizes()}":
-                    return
-                last.unlink()
-            self._answer_afresh(options, folder, seed, threads)
-            write_text(last, f"{state} {folder.sizes()}")
+            code, settings = [hash_of([LIBRARY]), versions() | {"Date": ""}], options.located(Path.cwd()) | {"out": ""}
+            state, last = short_hash([self.name, settings, seed, code, stamps]), folder.work / "last-run"
+            if not last.exists() or last.read_text("latin-1") != f"{state} {folder.sizes()}":
+                last.unlink(missing_ok=True)
+                self._answer_afresh(options, folder, seed, threads)
+                write_text(last, f"{state} {folder.sizes()}")
+            return (folder.path / SUMMARY).read_text("utf-8")
 
     def _answer_afresh(self, options: Casework, folder: OutputFolder, seed: int, threads: int) -> None:
         with _stage("Reading the files"):

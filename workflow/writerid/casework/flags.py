@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
 
+from writerid.methods.model_file import METHODS
+
 
 def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
@@ -27,7 +29,7 @@ SHARED: dict[str, dict[str, Any]] = {
     "--writers-from-folders": {"action": "store_true", "help": "each subfolder is one writer"},
     "--labels": {"type": path, "metavar": "SHEET", "help": SHEET_HELP},
     "--model": {"type": path, "help": "a folder or file from `writerid train` (default: the shipped one)"},
-    "--method": {"choices": ["default", "paper"], "help": "the paper's method gives no likelihood ratios"},
+    "--method": {"choices": list(METHODS), "help": "the paper's method gives no likelihood ratios"},
 }
 
 

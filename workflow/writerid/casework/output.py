@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from writerid.errors import InputError
-from writerid.pages.folders import WORK_FOLDER
+from writerid.pages.folders import PICTURE_FOLDER, WORK_FOLDER
 
 SUMMARY, LOG, REPORT = "summary.txt", "writerid.log", "report.html"
 
@@ -14,7 +14,8 @@ SUMMARY, LOG, REPORT = "summary.txt", "writerid.log", "report.html"
 class OutputFolder:
     def __init__(self, path: Path, results: Sequence[str]) -> None:
         self.path, self.work, self.results = path, path / WORK_FOLDER, results
-        self.names = [*results, "pages.csv", SUMMARY, REPORT, "report_files"]
+        self.lock = self.work / "job.lock"
+        self.names = [*results, "pages.csv", SUMMARY, REPORT, PICTURE_FOLDER]
 
     def prepare(self, inputs: Iterable[Path]) -> None:
         """Refuse what is certain to fail or to harm a file, before anything is written."""
@@ -23,11 +24,10 @@ class OutputFolder:
                 raise InputError(f"{path} does not exist.")
             if any(path.resolve().is_relative_to((self.path / name).resolve()) for name in [*self.names, WORK_FOLDER]):
                 raise InputError(f"{path} is an input, and the results would replace it. Choose another --out.")
-        present = [name for name in self.names if (self.path / name).exists()]
         if (self.path / LOG).exists() and not self.work.exists():  # someone deleted the work folder to make room
-            self.claim(present)
-        for name in present:
-            if not self.is_ours(name):
+            self.claim(path.name for path in self.path.iterdir())
+        for name in self.names:
+            if (self.path / name).exists() and not self.is_ours(name):
                 raise InputError(
                     f"{self.path / name} was not written by writerid, and the results would replace it. "
                     "Move it, or choose another --out."
@@ -40,7 +40,7 @@ class OutputFolder:
     def claim(self, names: Iterable[str]) -> None:
         """Note, before writing them, that these files are ours to replace."""
         (self.work / "written").mkdir(parents=True, exist_ok=True)
-        for name in set(names) & set(self.names):
+        for name in names:
             (self.work / "written" / name).touch()
 
     def sizes(self) -> list[int]:
@@ -53,11 +53,11 @@ class OutputFolder:
         """The last results stay in place until `files` are on the disk, and the block has written the report."""
         staging = self.work / "staging"
         shutil.rmtree(staging, ignore_errors=True)
-        for leftover in [*self.path.glob(".partial-*"), *self.path.glob("report_files/.partial-*")]:  # of a killed run
-            leftover.unlink()
+        for leftover in [*self.path.glob(".partial-*"), *self.path.glob(f"{PICTURE_FOLDER}/.partial-*")]:
+            leftover.unlink()  # of a killed run
         for name, write in files.items():
             write(staging / name)
-        self.claim([*files, REPORT, "report_files"])
+        self.claim({*files, REPORT, PICTURE_FOLDER} & set(self.names))
         yield
         for name in files:
             (staging / name).replace(self.path / name)

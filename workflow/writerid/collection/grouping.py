@@ -12,6 +12,7 @@ from writerid.arrays import Array
 from writerid.collection.ranking import nearest
 from writerid.kernels.compiled import kernel
 
+Neighbours = tuple[Array, Array]  # as `nearest` gives them
 NEIGHBOURS = 6
 """A group's closest group and five runners-up."""
 _LEAD_AMONG_FEW, _LEAD_IF_ONE_SIDED = 0.55, 0.1
@@ -39,9 +40,7 @@ PLAIN = Linking()
 STRICT = Linking(certain=0.9, certain_once_adapted=0.9, lead=0.2, lone_lead=0.15)
 
 
-def group(
-    vectors: Array, threads: int = 1, neighbours: tuple[Array, Array] | None = None, linking: Linking = PLAIN
-) -> Array:
+def group(vectors: Array, threads: int = 1, neighbours: Neighbours | None = None, linking: Linking = PLAIN) -> Array:
     """A group number for each row, by average linkage in rounds.
 
     `neighbours` saves the first and dearest search: it is `nearest(vectors, top)` for a `top` of `NEIGHBOURS` or more.

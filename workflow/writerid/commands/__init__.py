@@ -5,12 +5,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-FILES = {path.stem: path for path in sorted(Path(__file__).parent.glob("[!_]*.py"))}
+MODULES = {path.stem: path for path in sorted(Path(__file__).parent.glob("[!_]*.py"))}
 
 
 def help_of(name: str) -> str:
     """Read without importing, so that `writerid --help` is instant."""
-    return ast.get_docstring(ast.parse(FILES[name].read_bytes())) or ""
+    return ast.get_docstring(ast.parse(MODULES[name].read_bytes())) or ""
 
 
 def command_named(name: str) -> Any:

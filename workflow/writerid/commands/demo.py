@@ -10,6 +10,7 @@ from argparse import ArgumentParser
 from writerid.casework.launcher import run_target
 from writerid.casework.output import SUMMARY, OutputFolder
 from writerid.config.casework import Casework
+from writerid.files import locked
 
 
 class Demo:
@@ -23,8 +24,9 @@ class Demo:
         folder = self.folder(options)
         run_target("demo", options, folder, [], cores, profile)
         results = folder.work / "results" / "demo"
-        folder.claim(path.name for path in results.iterdir())
-        shutil.copytree(results, folder.path, dirs_exist_ok=True)
+        with locked(folder.lock):
+            folder.claim(path.name for path in results.iterdir())
+            shutil.copytree(results, folder.path, dirs_exist_ok=True)
         return (results / SUMMARY).read_text("utf-8").rstrip().split("\n")
 
 

@@ -12,6 +12,7 @@ from functools import partial
 
 import numpy as np
 
+from writerid.arrays import Array
 from writerid.casework.command import Case, PageCommand
 from writerid.casework.flags import add_shared
 from writerid.casework.result import Result
@@ -25,6 +26,7 @@ from writerid.methods.method import Origin
 from writerid.methods.model_file import MODEL_FILE, load_as, save_model
 from writerid.methods.paper import PaperMethod
 from writerid.methods.training import train_model
+from writerid.pages.scans import Scan
 from writerid.report.case.view import View
 
 FEWEST_PAGES, MOST_PAGES = 4, 800
@@ -66,9 +68,16 @@ def answer(case: Case) -> TrainResult:
     rank = min(default.whitening.rank, sum(2 if writer else 1 for writer in writers) // 8)
     population = f"the writers of the {counted(len(rows), 'page')} that this model was trained on"
     recipes, origin = (default.with_whitening({"rank": rank}), paper), Origin(case.options.population or population)
-    model = train_model([scan.read for scan in scans], writers, recipes, origin, case.seed, case.threads)
+    model = train_model([partial(read, scan) for scan in scans], writers, recipes, origin, case.seed, case.threads)
     files = {MODEL_FILE: partial(save_model, methods=model)}
     return TrainResult(model[0], usable, skipped_pages(case.pages), files=files)
+
+
+def read(scan: Scan) -> Array:
+    try:
+        return scan.read()
+    except InputError as error:
+        raise InputError(f"{scan.name} was chosen for training, but now {error}.") from error
 
 
 def draw(writers: Sequence[str], seed: int) -> list[int]:
@@ -82,6 +91,5 @@ def draw(writers: Sequence[str], seed: int) -> list[int]:
     return sorted([number for group in groups.values() for number in group[:each]][:MOST_PAGES])
 
 
-COMMAND = PageCommand(
-    "train", ["pages"], [MODEL_FILE], add_flags, answer, f"Use it with: --model {{}}{os.sep}{MODEL_FILE}"
-)
+USE_IT = f"Use it with: --model {{}}{os.sep}{MODEL_FILE}"
+COMMAND = PageCommand("train", ["pages"], [MODEL_FILE], add_flags, answer, USE_IT)

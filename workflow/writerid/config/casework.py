@@ -1,14 +1,13 @@
 """The settings of search, identify, verify and train. config/casework.yaml explains each."""
 
-import os
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any
 
 from pydantic import PositiveInt
 
 from writerid.config.base import Section
 
-PATH_SETTINGS = ["pages", "questioned", "known", "a", "b", "labels", "model"]
+PATH_SETTINGS = ["pages", "questioned", "known", "a", "b", "out", "labels", "model"]
 
 
 class Casework(Section):
@@ -21,7 +20,7 @@ class Casework(Section):
     labels: str | None
     writers_from_folders: bool
     model: str | None
-    method: Literal["default", "paper"]
+    method: str
     top: PositiveInt
     adapt: bool
     only_new: bool
@@ -32,7 +31,6 @@ class Casework(Section):
     def out_of(self, command: str) -> Path:
         return Path(self.out or f"results/{command}")
 
-    def located(self, caller: Path) -> Self:
-        """Relative paths are the caller's. `out` stays relative, to keep users' names out of Snakemake's patterns."""
-        paths = {name: str(caller / path) for name in PATH_SETTINGS if (path := getattr(self, name))}
-        return self.model_copy(update={**paths, "out": self.out and os.path.relpath(caller / self.out)})
+    def located(self, caller: Path) -> dict[str, Any]:
+        """As plain values, with relative paths made the caller's."""
+        return self.model_dump() | {name: str(caller / path) for name in PATH_SETTINGS if (path := getattr(self, name))}

@@ -11,8 +11,8 @@ from writerid.features import sift, vlfeat
 from writerid.features.sampling import contour_points, grid_points
 from writerid.parallel import thread_map
 
-Source = TypeVar("Source")
-Sampler = Callable[[Source, int, np.random.Generator], Array]  # from a page and its quota
+Given = TypeVar("Given")
+Sampler = Callable[[Given, int, np.random.Generator], Array]  # from a page and its quota
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def some_rows(rows: Array, quota: int, random: np.random.Generator) -> Array:
     return rows[np.sort(random.choice(len(rows), min(quota, len(rows)), replace=False))]
 
 
-def sample_evenly(sample: Sampler[Source], pages: Sequence[Source], count: int, seed: int, threads: int) -> list[Array]:
+def sample_evenly(sample: Sampler[Given], pages: Sequence[Given], count: int, seed: int, threads: int) -> list[Array]:
     """Each page's share of up to `count` descriptors (section 4.2)."""
     quotas = np.diff(np.linspace(0, count, len(pages) + 1).astype(int))
     randoms = (np.random.default_rng([seed, row]) for row in range(len(pages)))

@@ -44,6 +44,8 @@ def load_as(kind: type[Kind], model: PathLike | None = None) -> Kind:
         if not all(np.isfinite(array).all() for array in arrays.values() if array.dtype.kind == "f"):
             raise ValueError("not finite")
         return kind.of(under(f"{kind.name}/", arrays), Origin(arrays["population"].item(), int(arrays["encoder"])))
+    except OSError as error:
+        raise InputError(f"The model {path} cannot be read ({error.strerror}).") from error
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{path} is not a writerid model. Give the file that `writerid train` wrote.") from error
 

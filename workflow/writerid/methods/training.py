@@ -26,8 +26,8 @@ def train_model(
     gathered: tuple[list[Stream], Corpus] | None = None,
 ) -> tuple[DefaultMethod, PaperMethod]:
     """From functions that read grey pages of handwriting. `gathered` saves the slowest step, if a rule has kept it."""
+    plain = packed(pages, binarise, threads)
     streams, corpus = gathered or gather_corpus(pages, writers, recipes[0], seed, threads)
     with threadpool_limits(1):  # or the last digits would depend on the number of cores
         default = DefaultMethod(recipes[0], streams, *fit_calibrated(corpus, recipes[0], seed), origin)
-    plain = packed(pages, binarise, threads)
     return default, fit_paper(plain, writer_numbers(writers), recipes[1], origin, seed, threads)

@@ -17,7 +17,7 @@ SCAN_SUFFIXES = frozenset(f"{READABLE} {UNREADABLE}".split()) | RAW_SUFFIXES
 SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
 
 WORK_FOLDER = ".writerid"  # marks an output folder
-PICTURE_FOLDERS = frozenset({"report_files", "figures"})  # of an output folder
+PICTURE_FOLDER = "report_files"  # of an output folder, like the demo's "figures"
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,9 @@ def walk(folder: str, prefix: str, ancestors: frozenset[str]) -> Iterator[ScanFi
     except OSError:
         yield ScanFile(prefix or "./", folder, (), True)  # opening it will give the reason
         return
+    passed_over = SYSTEM_FOLDERS | ({PICTURE_FOLDER, "figures"} if WORK_FOLDER in entries else set())
     for name, path in entries.items():
-        if name.startswith(".") or name in SYSTEM_FOLDERS or (name in PICTURE_FOLDERS and WORK_FOLDER in entries):
+        if name.startswith(".") or name in passed_over:
             continue
         suffix = name.rpartition(".")[2].lower() if "." in name else ""
         if os.path.isdir(path):  # noqa: PTH112 (a Path for each of 14,000 files costs more than the walk)

@@ -16,7 +16,6 @@ MAX_ELONGATION = 200  # one line of writing stays well below this
 @dataclass(frozen=True)
 class Page:
     grey: Array  # (height, width) uint8
-    dpi: float | None  # as the file claims it, which is often false
     scanned_shape: tuple[int, ...] | None = None  # if the scan was stretched to make its pixels square
 
     def crop(self, x: int, y: int, width: int, height: int) -> Array:
@@ -41,14 +40,14 @@ def is_stretched(across: float, down: float) -> bool:
     return 1.02 * min(across, down) < max(across, down) < 5 * min(across, down)
 
 
-def with_square_pixels(grey: Array, across: float, down: float, dpi: float | None) -> Page:
+def with_square_pixels(grey: Array, across: float, down: float) -> Page:
     """Enlarge the direction of the lower resolution, which a fax halves, so that no detail is lost."""
     if not is_stretched(across, down):
-        return Page(grey, dpi)
+        return Page(grey)
     finer = max(across, down)
     size = round(grey.shape[1] * finer / across), round(grey.shape[0] * finer / down)
     check_size(*size)
-    return Page(np.asarray(Image.fromarray(grey).resize(size, Image.Resampling.BICUBIC)), dpi and finer, grey.shape)
+    return Page(np.asarray(Image.fromarray(grey).resize(size, Image.Resampling.BICUBIC)), grey.shape)
 
 
 def grey_of(image: Image.Image) -> Array:

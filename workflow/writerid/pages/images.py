@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,9 +15,8 @@ from writerid.pages.folders import RAW_SUFFIXES, stamp_of
 from writerid.pages.grey import MAX_PIXELS, TOO_LARGE, Page, check_size, grey_of, to_8_bits, with_square_pixels
 from writerid.pages.tiff import CAMERA_RAW, RAW_TAGS, Frame, Tag, seek, tiff_pages
 
-# Naming the formats keeps out those that Pillow hands to other programs, such as EPS. It fails on one that it lacks.
-FORMATS = ["PNG", "JPEG", "TIFF", "BMP", "GIF", "PPM", "WEBP", "JPEG2000"]
-FORMATS += ["AVIF"] if find_spec("PIL.AvifImagePlugin") else []
+# Naming the formats keeps out those that Pillow hands to other programs, such as EPS.
+FORMATS = ["PNG", "JPEG", "TIFF", "BMP", "GIF", "PPM", "WEBP", "JPEG2000", "AVIF"]
 RESOLUTION_KEYS = ("dpi", "resolution", "aspect", "jfif_density")  # all but the first have no unit
 NEARLY_BLACK = 64  # white in the high byte of 14-bit data
 
@@ -80,7 +78,7 @@ def page_of(image: Image.Image, file: IO[bytes] | None = None, frame: int = 0) -
                 grey = np.rint(255 - (255 - deep_grey(file, frame)) * (alpha / np.float32(alpha.max()))).astype("u1")
     resolution = next((image.info[key] for key in RESOLUTION_KEYS if key in image.info), (0, 0))
     across, down = map(float, resolution[::-1] if orientation in (5, 6, 7, 8) else resolution)
-    return with_square_pixels(grey, across, down, across if "dpi" in image.info and across > 1 else None)
+    return with_square_pixels(grey, across, down)
 
 
 def deep_grey(file: IO[bytes], frame: int) -> Array:

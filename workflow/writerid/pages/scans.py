@@ -117,7 +117,7 @@ def scan_of_image(name: str, side: str, image: Array | Image.Image) -> Scan:
         return Scan(name, side, problem=str(error))
     pixels = whole.grey if isinstance(whole, Page) else whole
     digest = hashlib.sha256(f"{pixels.shape} {pixels.dtype}".encode() + pixels.tobytes()).hexdigest()
-    page = (lambda: whole) if isinstance(whole, Page) else lambda: Page(grey_of_array(pixels), None)
+    page = (lambda: whole) if isinstance(whole, Page) else lambda: Page(grey_of_array(pixels))
     return Scan(name, side, sha256=digest, whole=page)
 
 

@@ -96,7 +96,7 @@ def table_of(values: Any, typed: Any, sheet: str) -> list[list[str]]:
     for (row, column), source in sorted(typed._cells.items()):
         if source.value is not None:
             cell, heading = values.cell(row, column), headings.get(column)
-            text = None if cell.value is None and cell.data_type == "n" else shown(cell, heading in REGION_COLUMNS)
+            text = None if cell.value is None and cell.data_type == "n" else displayed(cell, heading in REGION_COLUMNS)
             if text is None and heading == "writer":
                 cause = "a formula with no result" if cell.value is None else f"in the format {cell.number_format}"
                 raise InputError(f"{sheet}, row {row}: the writer is {cause}. Type it as text, or save as CSV UTF-8.")
@@ -113,7 +113,7 @@ def table_of(values: Any, typed: Any, sheet: str) -> list[list[str]]:
     return table
 
 
-def shown(cell: Any, plain: bool) -> str | None:
+def displayed(cell: Any, plain: bool) -> str | None:
     """A cell's text as Excel shows it, so that 7 in the format "W"000 is writer W007. None if that is not certain."""
     value = cell.value
     if value is None or cell.data_type == "e":  # an empty result, or an error such as #N/A

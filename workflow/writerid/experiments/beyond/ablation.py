@@ -48,10 +48,8 @@ def _vectors(ablation: Ablation, samples: list[Sample]) -> Array:
 def _measure_fold(ablation: Ablation, embedding: Embedding, fold: Corpus) -> dict[str, float]:
     vectors, whole = _vectors(ablation, embedding.samples(fold.statistics, fold.letters)), fold.versions == PAGE
     scores, writers = vectors @ vectors[whole].T, fold.writers[whole]
-    figures = {
-        "mAP": retrieve(scores[whole], writers).mean("mAP"),
-        "EER": equal_error_rate(*pair_scores(scores[whole], writers)),
-    }
+    rate = equal_error_rate(*pair_scores(scores[whole], writers))
+    figures = {"mAP": retrieve(scores[whole], writers).mean("mAP"), "EER": rate}
     scores[fold.pages[:, None] == fold.pages[whole]] = -np.inf  # a copy must not find its own original
     for copy in ("pen", "resolution"):
         rows = fold.versions == copy

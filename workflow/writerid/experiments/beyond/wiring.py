@@ -22,7 +22,7 @@ LAYOUTS: dict[str, Layout] = {
     **dict.fromkeys(("evidence", "identification", "grouping"), ((), ("metric",))),
     "ablation": BY_DATASET,
 }
-RATIOS = "results/hand/ratios.npz"
+STATISTICS, RATIOS = "results/default/statistics/{dataset}.npz", "results/default/ratios.npz"
 FIGURES = {name: f"results/beyond/tables/{name}.csv" for name in ("robustness", "amounts")}
 FIGURES |= {"tippett": RATIOS, "calibration": RATIOS}
 
@@ -47,7 +47,7 @@ class BeyondWiring:
         ]
 
     def files(self, datasets: list[str]) -> dict[str, list[str]]:
-        statistics = [f"results/hand/statistics/{name}.npz" for name in datasets]
+        statistics = [STATISTICS.format(dataset=name) for name in datasets]
         return {"statistics": statistics, "listings": [listing_file(name) for name in datasets]}
 
     @plain_errors()

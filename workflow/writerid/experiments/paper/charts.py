@@ -96,9 +96,8 @@ def soft_criterion(path: str, table: str) -> None:
     with figure(path, 6 * len(datasets), 3.4, columns=len(datasets), squeeze=False) as panels:
         for axes, (dataset, all_records) in zip(panels[0], datasets.items(), strict=True):
             for title, records in grouped(all_records, "title").items():
-                axes.plot(
-                    [int(record["metric"][2:]) for record in records], numbers(records, "value"), "o-", label=title
-                )
+                ranks = [int(record["metric"][2:]) for record in records]
+                axes.plot(ranks, numbers(records, "value"), "o-", label=title)
             axes.set(xlabel="k", ylabel=f"Soft Top-k on {dataset} (%)")
             axes.legend()
 

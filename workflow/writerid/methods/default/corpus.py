@@ -18,7 +18,7 @@ from writerid.ink.otsu import binarise
 from writerid.methods.default.excerpts import excerpts
 from writerid.methods.default.redrawing import normalise
 from writerid.methods.default.skeleton import skeletonise
-from writerid.methods.default.streams import Stream, contours_of, statistics_of_halves, stream_descriptors
+from writerid.methods.default.streams import Stream, contours_of, descriptors_at, statistics_of_halves
 from writerid.methods.packed import ReadPage, packed
 from writerid.parallel import thread_map
 
@@ -90,7 +90,7 @@ def _fit_streams(pages: Sequence[ReadPage], recipe: StreamsRecipe, seed: int, th
         for stream in recipe.streams.values():
             contours = both[stream.redrawn]
             picks = np.sort(np.random.default_rng([seed, number]).permutation(len(contours.points))[:count])
-            descriptors = stream_descriptors(replace(contours, points=contours.points[picks]), stream.bin_size)
+            descriptors = descriptors_at(replace(contours, points=contours.points[picks]), stream.bin_size)
             blocks.append(np.vstack([np.empty((0, DIMENSIONS), np.float32), *descriptors]))
         return blocks
 

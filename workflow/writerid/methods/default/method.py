@@ -14,13 +14,7 @@ from writerid.methods.contours import Contours, point_shares
 from writerid.methods.default.embedding import Embedding
 from writerid.methods.default.novelty import Novelty
 from writerid.methods.default.redrawing import normalise
-from writerid.methods.default.streams import (
-    Stream,
-    statistics_of_halves,
-    stream_descriptors,
-    streams_arrays,
-    streams_of,
-)
+from writerid.methods.default.streams import Stream, descriptors_at, statistics_of_halves, streams_arrays, streams_of
 from writerid.methods.default.whitening import Whitening
 from writerid.methods.method import Method, Origin
 from writerid.methods.sample import Sample
@@ -49,7 +43,7 @@ class DefaultMethod(Method):
         directions = np.array([self.embedding.whitening.transposed(other.vector) for other in others])
         ends = np.cumsum([len(stream.background.ubm.weights) for stream in self.streams])
         shares = [
-            point_shares(stream.background, stream_descriptors(contours, stream.bin_size), part)
+            point_shares(stream.background, descriptors_at(contours, stream.bin_size), part)
             for stream, part in zip(self.streams, np.split(directions, ends[:-1], axis=1), strict=True)
             if stream.redrawn
         ]

@@ -27,12 +27,12 @@ class Stream:
 
     def statistics(self, contours: Contours) -> Array:
         """Shape (K, D + 1)."""
-        [sums] = page_statistics(stream_descriptors(contours, self.bin_size), [self.background])
+        [sums] = page_statistics(descriptors_at(contours, self.bin_size), [self.background])
         ubm = self.background.ubm
         return np.column_stack([residuals(ubm, sums) / np.sqrt(ubm.variances), sums.counts])
 
 
-def stream_descriptors(contours: Contours, bin_size: int) -> Iterator[Array]:
+def descriptors_at(contours: Contours, bin_size: int) -> Iterator[Array]:
     return describe(contours.picture, contours.points, bin_size, blur=0, window=1.5)
 
 

@@ -10,12 +10,12 @@ from typing import Any
 from writerid.collection.pictures import Pictures
 from writerid.files import atomic
 from writerid.methods.method import Method
+from writerid.pages.folders import PICTURE_FOLDER
 from writerid.report.case.exhibits import exhibits_of
 from writerid.report.case.places import Places
 from writerid.report.case.view import View
 from writerid.report.html import write_page
 
-PICTURE_FOLDER = "report_files"
 PICTURE_NAME = re.compile(r"[0-9a-f]{32}\.(jpg|png)")
 
 
