@@ -18,7 +18,7 @@ from writerid.methods.versions import ENCODER_VERSION
 
 MODEL_FORMAT = 2
 MODEL_FILE = "model.npz"  # in the folder that `train` writes
-SHIPPED = Path(__file__).parents[1] / "models" / "default.npz"
+SHIPPED = Path(__file__).resolve().parents[1] / "models" / "default.npz"
 METHODS: dict[str, type[Method]] = {kind.name: kind for kind in (DefaultMethod, PaperMethod)}
 Kind = TypeVar("Kind", bound=Method)
 
