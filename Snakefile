@@ -33,6 +33,9 @@ configfile: ROOT / "config/casework.yaml"
 report: "workflow/report/workflow.rst"
 
 
+conda: "envs/planning.yaml"
+
+
 STARTED, CALLER = time.time(), hooks.caller(workflow.rundir)
 hooks.name_python_plainly()
 

@@ -1,5 +1,5 @@
-# The PCA, and the UBM or the k-means cells.
 use rule job as fit_background with:
+    """The PCA, and the UBM or the k-means cells."""
     input:
         sample=lambda wildcards: stages.sample_file(wildcards.train, plan.backgrounds[wildcards.background]),
     output:

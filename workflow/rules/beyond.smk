@@ -13,8 +13,8 @@ rule beyond:
         report="results/beyond/report.html",
 
 
-# A data set's pages, from their files to their statistics under the streams.
 use rule job as stream_statistics with:
+    """A data set's pages, from their files to their statistics under the streams."""
     input:
         corpus=CORPUS,
         listing="results/pages/{dataset}.csv",
@@ -30,8 +30,8 @@ use rule job as stream_statistics with:
         call=library("experiments.beyond.statistics:stream_statistics"),
 
 
-# Every page against every other, plain and re-ranked.
 use rule job as score_hands with:
+    """Every page against every other, plain and re-ranked."""
     input:
         models=[MODEL, rules.fit_best.output.model],
         statistics=STATISTICS,
@@ -44,8 +44,8 @@ use rule job as score_hands with:
         call=library("experiments.beyond.scores:score_hands"),
 
 
-# Each test writer's first page, altered or cut down, against the other pages.
 use rule job as question_pages with:
+    """Each test writer's first page, altered or cut down, against the other pages."""
     input:
         model=MODEL,
         statistics=STATISTICS.format(dataset=beyond.test),
@@ -63,8 +63,8 @@ use rule job as question_pages with:
         call=library("experiments.beyond.robustness:question_pages"),
 
 
-# Retrieval and verification, beside the paper's methods.
 use rule job as tabulate_accuracy with:
+    """Retrieval and verification, beside the paper's methods."""
     input:
         scores=files_of(beyond.rows),
         published=ROOT / "config/published.csv",
@@ -80,8 +80,8 @@ use rule job as tabulate_accuracy with:
         seed=settings.seed,
 
 
-# Top-1 under each alteration, and for each amount of writing.
 use rule job as tabulate_robustness with:
+    """Top-1 under each alteration, and for each amount of writing."""
     input:
         answers=ANSWERS,
         listing=listing_file(beyond.test),
@@ -98,8 +98,8 @@ use rule job as tabulate_robustness with:
         seed=settings.seed,
 
 
-# The likelihood ratios of `verify`, the verdicts of `identify` and the groups of `search`.
 use rule job as tabulate_casework with:
+    """The likelihood ratios of `verify`, the verdicts of `identify` and the groups of `search`."""
     input:
         **beyond.files([beyond.test, *beyond.collections]),
         model=MODEL,
@@ -115,8 +115,8 @@ use rule job as tabulate_casework with:
         seed=settings.seed,
 
 
-# The method with one part taken out at a time. The test set has no part in this.
 use rule job as tabulate_ablation with:
+    """The method with one part taken out at a time. The test set has no part in this."""
     input:
         **beyond.files(beyond.collections),
         corpus=CORPUS,
@@ -135,8 +135,8 @@ use rule job as tabulate_ablation with:
         seed=settings.seed,
 
 
-# A figure from a table, or from the likelihood ratios.
 use rule job as draw_beyond_figure with:
+    """A figure from a table, or from the likelihood ratios."""
     input:
         source=lambda wildcards: FIGURES[wildcards.figure],
     output:
@@ -149,8 +149,8 @@ use rule job as draw_beyond_figure with:
         call=library("experiments.beyond.charts:draw_beyond_figure"),
 
 
-# All the tables and figures on one page.
 use rule job as write_beyond_report with:
+    """All the tables and figures on one page."""
     input:
         model=MODEL,
         tables=expand("results/beyond/tables/{table}.csv", table=LAYOUTS),

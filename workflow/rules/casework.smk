@@ -23,8 +23,8 @@ checkpoint list_due_pages:
         "../scripts/call.py"
 
 
-# One job's share of those pages, into the store.
 use rule job as encode_share with:
+    """One job's share of those pages, into the store."""
     input:
         due="results/shares/{command}.txt",
     output:

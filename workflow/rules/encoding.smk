@@ -1,5 +1,5 @@
-# A chunk of pages, from their files to their statistics. The descriptors are never stored.
 use rule job as page_statistics with:
+    """A chunk of pages, from their files to their statistics. The descriptors are never stored."""
     input:
         listing="results/pages/{dataset}.csv",
         backgrounds=stages.backgrounds_of_batch,
@@ -19,8 +19,8 @@ use rule job as page_statistics with:
         chunks=lambda wildcards: plan.chunks(wildcards.dataset),
 
 
-# Each page's vector, to take away. Scoring works from the statistics, which are smaller.
 use rule job as export_encodings with:
+    """Each page's vector, to take away. Scoring works from the statistics, which are smaller."""
     input:
         unpack(stages.encoding_inputs),
     output:

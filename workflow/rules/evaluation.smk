@@ -1,5 +1,5 @@
-# Our figures beside the published ones.
 use rule job as make_table with:
+    """Our figures beside the published ones."""
     input:
         scores=lambda wildcards: files_of(contents.rows(wildcards.target, wildcards.table)),
         published=ROOT / "config/published.csv",
@@ -22,8 +22,8 @@ use rule job as make_table with:
         seed=settings.seed,
 
 
-# The papers' claims against our numbers.
 use rule job as judge_claims with:
+    """The papers' claims against our numbers."""
     input:
         scores=contents.claim_files,
     output:
@@ -36,8 +36,8 @@ use rule job as judge_claims with:
         seed=settings.seed,
 
 
-# Each query's average precision, and the rank of its first hit.
 use rule job as export_queries with:
+    """Each query's average precision, and the rank of its first hit."""
     input:
         scores="results/scores/{dataset}/{method}.npz",
         listing="results/pages/{dataset}.csv",

@@ -1,5 +1,5 @@
-# Random descriptors of a training set, for its PCA and UBM.
 use rule job as sample_descriptors with:
+    """Random descriptors of a training set, for its PCA and UBM."""
     input:
         listing="results/pages/{train}.csv",
     output:

@@ -1,5 +1,5 @@
+# What the other rules inherit, unless they say otherwise. Each names its library function as `call`.
 rule job:
-    """What the other rules inherit, unless they say otherwise. Each names its library function as `call`."""
     log:
         "results/logs/{job}.log",
     conda:

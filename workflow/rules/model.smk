@@ -8,8 +8,8 @@ rule model:
         model=MODEL,
 
 
-# The streams' PCAs and UBMs, and their statistics of the training pages and of altered copies.
 use rule job as gather_corpus with:
+    """The streams' PCAs and UBMs, and their statistics of the training pages and of altered copies."""
     input:
         listing=listing_file(beyond.train),
     output:
@@ -26,8 +26,8 @@ use rule job as gather_corpus with:
         seed=settings.seed,
 
 
-# The rest of `writerid train`: the whitening, the calibration and the paper's method.
 use rule job as fit_model with:
+    """The rest of `writerid train`: the whitening, the calibration and the paper's method."""
     input:
         listing=listing_file(beyond.train),
         corpus=CORPUS,
@@ -46,8 +46,8 @@ use rule job as fit_model with:
         seed=settings.seed,
 
 
-# `best`, which shares the streams of `default`.
 use rule job as fit_best with:
+    """`best`, which shares the streams of `default`."""
     input:
         corpus=CORPUS,
     output:

@@ -1,5 +1,5 @@
-# The mAP of each C on held-out training writers.
 use rule job as validate_complexity with:
+    """The mAP of each C on held-out training writers."""
     input:
         unpack(stages.validation_inputs),
     output:
@@ -15,8 +15,8 @@ use rule job as validate_complexity with:
         complexities=settings.exemplars.complexities,
 
 
-# Every page against every other.
 use rule job as score_pages with:
+    """Every page against every other."""
     input:
         unpack(stages.scoring_inputs),
     output:
