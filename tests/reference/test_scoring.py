@@ -48,7 +48,7 @@ def test_validation_holds_out_whole_writers_and_scores_as_the_test_does(vectors)
     assert sorted(np.concatenate([held_out for _, _, held_out in splits])) == list(writers)
     assert [len(negatives) for negatives, _, _ in splits] == [60] * 4
     direct = [retrieve(exemplar_scores("esvm", pages, negatives, 100), w).mean("mAP") for negatives, pages, w in splits]
-    assert validate_complexity("esvm", splits, [100], 1) == {100: pytest.approx(np.mean(direct), abs=0.005)}
+    assert validate_complexity("esvm", splits, [100], 1) == {100: pytest.approx(round(np.mean(direct), 2))}
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -98,6 +98,16 @@ def test_two_runs_on_one_folder_take_turns(finished, tmp_path):
     assert tables(tmp_path) == tables(expected)
 
 
+def test_a_run_whose_launcher_alone_was_killed_blocks_nothing(finished, tmp_path):
+    scans, expected, _ = finished
+    first = start("search", scans, "--out", tmp_path, "--top", 1, "--profile", "default")
+    wait_for(tmp_path, ".writerid/store/**/label.json", first)
+    first.kill()
+    first.wait()
+    assert writerid("search", scans, "--out", tmp_path).returncode == 0
+    assert tables(tmp_path) == tables(expected)
+
+
 def patched(lines):
     """The words that run `writerid` on a system that these lines of Python imitate."""
     main = "from writerid.cli import main; sys.exit(main(sys.argv[4:]))"
