@@ -35,7 +35,9 @@ def scans(drawn, tmp_path):
 def encodings(monkeypatch):
     """One entry for each page that gets encoded."""
     calls, find_ink = [], DefaultMethod.find_ink
-    monkeypatch.setattr(DefaultMethod, "find_ink", lambda self, grey: calls.append(grey.shape) or find_ink(self, grey))
+    monkeypatch.setattr(
+        DefaultMethod, "find_ink", lambda self, *page: calls.append(page[0].shape) or find_ink(self, *page)
+    )
     return calls
 
 
@@ -363,7 +365,7 @@ def test_a_page_that_vanishes_mid_run_is_listed(scans, tmp_path, monkeypatch):
     monkeypatch.setattr(
         DefaultMethod,
         "find_ink",
-        lambda self, grey: (scans / "w4/2.png").unlink(missing_ok=True) or find_ink(self, grey),
+        lambda self, *page: (scans / "w4/2.png").unlink(missing_ok=True) or find_ink(self, *page),
     )
     out = answer("search", pages=scans, out=tmp_path / "out")
     assert "No such file" in by_page(out / "pages.csv")["w4/2.png"]["reason"]

@@ -27,10 +27,14 @@ class Ink:
     """Pixels of `binary` for each pixel of the scan: 1, or less where a large scan was reduced."""
     printed: bool
     """The page holds machine print and next to no handwriting. `binary` then shows the print."""
+    turned: int = 0
+    """Degrees clockwise, 0, 90, 180 or 270, by which the scan was turned upright. `to_scan` allows for them."""
+    warnings: tuple[str, ...] = ()
+    """What a person should check, in a few words each."""
 
 
-def find_ink(grey: Array) -> Ink:
-    """The handwriting on a grey page. Nothing need be known about the scan, not even its resolution."""
+def find_ink(grey: Array, within: Array | None = None) -> Ink:
+    """The handwriting on a grey page, or only where the mask `within` is set. No resolution need be known."""
     factor = min(int(np.ceil((grey.size / _MOST_PIXELS) ** 0.5)), *grey.shape)
     if factor > 1:
         grey = cv2.resize(grey, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
@@ -39,6 +43,8 @@ def find_ink(grey: Array) -> Ink:
     printed = find_print(marks, writing | (marks.thickness > 3 * pen)) & writing
     typed = is_typed(marks, printed, writing & ~printed)
     mask = marks.draw(writing if typed else writing & ~printed)
+    if within is not None:
+        mask[cv2.resize(within.astype(np.uint8), mask.shape[::-1], interpolation=cv2.INTER_NEAREST) == 0] = 0
     mask, to_reduced = level(mask, measure_skew(mask, pen))
     to_scan = factor * to_reduced
     to_scan[:, 2] += (factor - 1) / 2

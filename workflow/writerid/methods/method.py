@@ -32,7 +32,8 @@ class Method(Protocol):
     origin: Origin
     calibration: Calibration
 
-    def find_ink(self, grey: Array) -> Ink: ...
+    def find_ink(self, grey: Array, within: Array | None = None) -> Ink:
+        """`within` is a boolean mask of the page's size, such as a layout's lines. Ink outside it is left out."""
 
     def sample(self, ink: Ink) -> Sample:
         """Raises InputError if the page is blank."""
@@ -59,8 +60,8 @@ class Method(Protocol):
         """Vectors to group by, whose noise-free part has length 1."""
         return column(samples, "vector")
 
-    def encode(self, grey: Array) -> tuple[Sample, Ink]:
-        ink = self.find_ink(grey)
+    def encode(self, grey: Array, within: Array | None = None) -> tuple[Sample, Ink]:
+        ink = self.find_ink(grey, within)
         # Of the scan itself: cleaning can come out differently for two copies of a poor scan.
         return replace(self.sample(ink), printed=bool(ink.printed), thumbnail=thumbnail(grey)), ink
 

@@ -41,8 +41,9 @@ class PaperMethod(Method):
     def extractor(self) -> Extractor:
         return Extractor(**self.recipe.points.model_dump())
 
-    def find_ink(self, grey: Array) -> Ink:
-        return Ink(binarise(grey), np.eye(2, 3), 1.0, False)
+    def find_ink(self, grey: Array, within: Array | None = None) -> Ink:
+        binary = binarise(grey)
+        return Ink(binary if within is None else np.where(within, binary, np.uint8(255)), np.eye(2, 3), 1.0, False)
 
     def sample(self, ink: Ink) -> Sample:
         points = self.extractor.points(ink.binary)

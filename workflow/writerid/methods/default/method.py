@@ -30,8 +30,8 @@ class DefaultMethod(Method):
 
     name, rates_hands = "default", True
 
-    def find_ink(self, grey: Array) -> Ink:
-        return find_ink(grey)
+    def find_ink(self, grey: Array, within: Array | None = None) -> Ink:
+        return find_ink(grey, within)
 
     def sample(self, ink: Ink) -> Sample:
         writing = normalise(ink.binary)
