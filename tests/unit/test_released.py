@@ -93,7 +93,9 @@ def test_an_output_folder_of_format_1_keeps_its_pages_and_their_marks(found, enc
     search()
     assert len(encoded) == 2 and folders(out) == before  # the page tried, and the blank one, which has no stored ink
     assert_same_matches(out / "matches.csv", FORMAT_1 / "found/matches.csv")
-    assert all(tables(out)[name] == tables(FORMAT_1 / "found")[name] for name in ("groups.csv", "pages.csv"))
+    assert tables(out)["groups.csv"] == tables(FORMAT_1 / "found")["groups.csv"]
+    frozen = pd.read_csv(FORMAT_1 / "found/pages.csv")
+    pd.testing.assert_frame_equal(pd.read_csv(out / "pages.csv")[frozen.columns], frozen)
 
 
 def test_only_new_goes_on_from_a_search_of_format_1(found, tmp_path):

@@ -96,12 +96,16 @@ def verify(
     method: str = "default",
     threads: int | None = None,
 ) -> pd.DataFrame:
-    """One row with the likelihood ratio for one writer against two. `attrs["skipped"]` has the pages left out."""
+    """One row with the likelihood ratio for one writer against two.
+
+    `attrs["skipped"]` has the pages left out, and `attrs["pages"]` the rows of pages.csv.
+    """
     intake = intake_of(model, method, threads)
     names = [Path(pages if isinstance(pages, str | os.PathLike) else side) for side, pages in (("a", a), ("b", b))]
     result = verifying.verify(intake.method, take_in(intake, {"a": a, "b": b}, labels), *names)
     frame = tables_of(result)["verify"]
     frame.attrs["skipped"] = {page.name: page.reason for page in result.skipped}
+    frame.attrs["pages"] = list(result.tables()["pages"].rows)  # pandas compares attrs, which fails on a DataFrame
     return frame
 
 

@@ -1,6 +1,7 @@
 """What a command finds. Its tables, its answer in the terminal and its report are all drawn from this."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,6 +41,9 @@ class Result(ABC):
         yield from self.own_lines()
         if duplicates := sum(bool(page.duplicate_of) for page in self.pages):
             yield f"{counted(duplicates, 'duplicate')} of another scan, not counted as evidence: see pages.csv."
+        if turned := sum(bool(page.turned) for page in self.pages):
+            yield f"Turned {counted(turned, 'page')} upright: see pages.csv."
+        yield from warning_lines(self.pages)
         # A catalogue may well cover more than this folder, and its rows must not bury the bad files.
         if absent := [page.name for page in self.skipped if page.reason.startswith(NO_SUCH_SCAN)]:
             yield f"No scan was found for {counted(len(absent), 'row')} of the label sheet, such as {absent[0]}."
@@ -49,3 +53,13 @@ class Result(ABC):
 
     def write_report(self, folder: Path, threads: int) -> None:
         write_view(self.view(), self.method, folder, threads, result=self, wording=wording, versions=versions())
+
+
+def warning_lines(pages: Sequence[CasePage]) -> list[str]:
+    """A line for each kind of warning, however many pages have it."""
+    warned = [page for page in pages if page.warnings]
+    lines = []
+    for warning, count in Counter(warning for page in warned for warning in page.warnings).most_common():
+        first = next(page.name for page in warned if warning in page.warnings)
+        lines.append(f"{warning}: {first}" + f" and {count - 1:,} more, in pages.csv" * (count > 1))
+    return [f"Check {counted(len(warned), 'page')}:", *shortened(lines, "pages.csv")] if warned else []

@@ -12,7 +12,7 @@ from writerid.pages.sheets import REGION_COLUMNS
 Cells = dict[str, Any]
 # A column of the sheet with one of these names is carried as "sheet_NAME".
 OWN_COLUMNS = {"status", "reason", "side", "duplicate_of", "sha256", "rank", "match", "score", "group"} | {
-    *("log10_lr", "verdict", "likely_writer", "closest", "letters")
+    *("log10_lr", "verdict", "likely_writer", "closest", "letters", "turned", "warnings")
 }
 
 
@@ -52,7 +52,9 @@ def pages_table(pages: Sequence[CasePage]) -> Table:
             "reason": page.reason or remark_on(page),
             **({"side": page.side} if page.side else {}),
             "duplicate_of": page.duplicate_of,
-            "letters": page.sample and round(page.sample.letters),
+            "letters": page.letters,
+            "turned": page.sample and page.turned,
+            "warnings": "; ".join(page.warnings),
             "sha256": page.sha256,
             **dict(zip(REGION_COLUMNS, page.region or (), strict=False)),
             **carried(page),

@@ -22,6 +22,13 @@ class CasePage:
     columns: Mapping[str, str] = field(default_factory=dict)  # the label sheet's other columns
     duplicate_of: str = ""  # an earlier page that is the same scan
     pictures: Pictures | None = None  # None if skipped, and in the Python interface
+    turned: int = 0  # degrees clockwise by which the scan was turned upright
+    warnings: tuple[str, ...] = ()  # what a person should check
+
+    @property
+    def letters(self) -> int | None:
+        """Of handwriting. The sample of a printed page counts its print."""
+        return None if self.sample is None else 0 if self.sample.printed else round(self.sample.letters)
 
 
 def samples_of(pages: Sequence[CasePage]) -> list[Sample]:

@@ -45,7 +45,8 @@ class Intake:
             pages.append(
                 CasePage(
                     scan.name, scan.side, page.sample, page.reason, scan.sha256,
-                    label.writer, label.region, label.columns, pictures=page.pictures,
+                    label.writer, label.region, label.columns,
+                    pictures=page.pictures, turned=page.turned, warnings=page.warnings,
                 )
             )  # fmt: skip
         return pages
@@ -80,8 +81,10 @@ class Intake:
         except InputError as error:
             return Encoded(None, str(error)), False
         try:
-            if stored and stored.pictures and stored.pictures.holds(self.method.find_ink(grey)):
-                return replace(stored, in_doubt=False), True
+            if stored and stored.pictures:
+                ink = self.method.find_ink(grey)
+                if stored.pictures.holds(ink) and stored.turned == ink.turned:
+                    return replace(stored, in_doubt=False, warnings=ink.warnings), True
             sample, ink = self.method.encode(grey)
         except InputError as error:
             return Encoded(None, str(error)), True
@@ -90,7 +93,8 @@ class Intake:
         except Exception as error:
             return Encoded(None, f"writerid failed on this page ({type(error).__name__}: {error})"), False
         name = uuid.uuid4().hex if stored else key  # the page is no longer the one in the stored pictures
-        return Encoded(sample, "", save_pictures(self.store.pictures, name, grey, ink) if self.store else None), True
+        pictures = save_pictures(self.store.pictures, name, grey, ink) if self.store else None
+        return Encoded(sample, "", pictures, turned=int(ink.turned), warnings=ink.warnings), True
 
 
 def overlap(first: Scan, second: Scan) -> bool:

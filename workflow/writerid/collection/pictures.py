@@ -28,7 +28,7 @@ class Pictures:
 
     @property
     def scan(self) -> Path:
-        """A grey JPEG of the page, or of its region."""
+        """A grey JPEG of the page, or of its region, turned upright."""
         return self.folder / f"{self.key}.jpg"
 
     @property
@@ -52,8 +52,12 @@ def save_pictures(folder: Path, key: str, grey: Array, ink: Ink) -> Pictures:
     factor = int(np.clip(round((grey.size / SCAN_PIXELS) ** 0.5 + 0.25), 1, min(grey.shape)))
     height, width = grey.shape[0] // factor, grey.shape[1] // factor
     scan = cv2.resize(grey[: height * factor, : width * factor], (width, height), interpolation=cv2.INTER_AREA)
-    ink_size = (ink.binary.shape[1], ink.binary.shape[0])
-    pictures = Pictures(folder, key, (width, height), ink_size, (ink.to_scan / factor).tolist(), bool(ink.printed))
+    to_scan = ink.to_scan / factor
+    for _ in range(ink.turned // 90):  # a quarter turn clockwise takes (x, y) to (height - 1 - y, x)
+        to_scan = np.array([(0, 0, len(scan) - 1) - to_scan[1], to_scan[0]])
+        scan = cv2.rotate(scan, cv2.ROTATE_90_CLOCKWISE)
+    scan_size, ink_size = ((image.shape[1], image.shape[0]) for image in (scan, ink.binary))
+    pictures = Pictures(folder, key, scan_size, ink_size, to_scan.tolist(), bool(ink.printed))
     write_image(pictures.scan, scan, [cv2.IMWRITE_JPEG_QUALITY, SCAN_QUALITY])
     write_image(pictures.ink, ink.binary, [cv2.IMWRITE_PNG_BILEVEL, 1])
     return pictures

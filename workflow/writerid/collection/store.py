@@ -40,6 +40,8 @@ class Encoded:
     reason: str = ""  # why there is no sample
     pictures: Pictures | None = None
     in_doubt: bool = False  # other decoders read the file, so it stands only if today's give the same ink
+    turned: int = 0  # these two as in Ink
+    warnings: tuple[str, ...] = ()
 
 
 def short_hash(value: object) -> str:
@@ -47,7 +49,7 @@ def short_hash(value: object) -> str:
 
 
 def page_key(scan: Scan, store: str) -> str:
-    return hashlib.sha256(f"{store} {scan.sha256} {scan.frame} {scan.label.region}".encode()).hexdigest()[:32]
+    return hashlib.sha256(f"{store} {scan.identity}".encode()).hexdigest()[:32]
 
 
 class Store:
@@ -118,7 +120,9 @@ class Store:
                 yield key, Encoded(None, entry["reason"], None, in_doubt)
             elif entry["bytes"] == self.picture_sizes(shown["key"]):
                 pictures = Pictures(self.pictures, *(shown[name] for name in PICTURE_KEYS))
-                yield key, Encoded(Sample(*(rows[entry["row"]] for rows in columns)), "", pictures, in_doubt)
+                sample = Sample(*(rows[entry["row"]] for rows in columns))
+                turned, warnings = entry.get("turned", 0), tuple(entry.get("warnings", ()))
+                yield key, Encoded(sample, "", pictures, in_doubt, turned, warnings)
 
     def picture_sizes(self, key: str) -> list[int]:
         try:
@@ -135,6 +139,7 @@ class Store:
                 continue
             pictures = dict(zip(PICTURE_KEYS, [*vars(page.pictures).values()][1:], strict=True))
             index[key] |= {"row": len(samples), "pictures": pictures, "bytes": self.picture_sizes(pictures["key"])}
+            index[key] |= {"turned": page.turned, "warnings": page.warnings}
             samples.append(page.sample)
         if index:
             columns = {f"sample.{k}": column(samples, f.name) for k, f in zip(SAMPLE_KEYS, fields(Sample), strict=True)}

@@ -40,6 +40,11 @@ class Scan:
     whole: Callable[[], Page] | None = None
     label: Label = field(default_factory=lambda: Label(""))
 
+    @property
+    def identity(self) -> str:
+        """All that decides which pixels are used. Stores keep pages under it, so its form must stay."""
+        return f"{self.sha256} {self.frame} {self.label.region}"
+
     def read(self) -> Array:
         """The grey page, or its region."""
         assert self.whole, self.problem

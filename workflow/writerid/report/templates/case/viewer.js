@@ -34,8 +34,10 @@ function facts(page) {
   return [
     page.writer && html("span", {}, "Writer: ", typed(page.writer)),
     ...page.columns.map(([name, cell]) => html("span", {}, typed(name), ": ", typed(cell))),
-    html("span", {}, `about ${counted(page.letters, "letter")}`),
+    !page.printed && html("span", {}, `about ${counted(page.letters, "letter")}`),
     page.region && html("span", {}, `region ${page.region.join(", ")}`),
+    page.turned > 0 && html("span", {}, `turned ${page.turned}° clockwise`),
+    ...page.warnings.map(warning => html("span", { class: "unsure" }, warning)),
     page.printed && html("span", { class: "bad" }, "looks printed or typed"),
     page.duplicateOf && html("span", { class: "bad" }, "same scan as ", typed(page.duplicateOf)),
   ];
