@@ -61,6 +61,7 @@ wildcard_constraints:
     batch=NAME_PATTERN,
     command=NAME_PATTERN,
     archive=NAME_PATTERN,
+    repository=NAME_PATTERN,
     target="demo|headline|reproduce",
     seed=r"\d+",
     chunk=r"\d+",

@@ -116,6 +116,7 @@ datasets:
     title: Soldiers' wills (subset)
     folder: wills
     pattern: '(?P<writer>[^/]+)/[^/]+'
+    layouts: ../../layouts/wills/{folder}
     language: french
     subset: true
     obtain: Put wills from HTR-United/CREMMA-AN-TestamentsDePoilus, one folder each, into the data folder's wills/.
@@ -123,11 +124,122 @@ datasets:
     title: Latin manuscripts (subset)
     folder: latin-manuscripts
     pattern: '(?P<writer>[^/]+)/[^/]+'
+    layouts: ../../layouts/latin-manuscripts/{folder}
     language: latin
     subset: true
     obtain: >-
       Put manuscripts from HTRomance-Project/medieval-latin, one folder each, into the data folder's
       latin-manuscripts/.
+
+  # Collections on GitHub. The patterns pass over the repositories' figures. These addresses have not been tried.
+  copiste:
+    <<: &collection
+      under_mib: 4
+      obtain: >-
+        Leave `data` unset and it downloads, or put each of its `repositories` in config/datasets.yaml, at the commit
+        given there, into a subfolder of that name.
+    title: Copiste d'un jour
+    folder: copiste
+    pattern: 'jpg/(?P<writer>[^/]+?)(_[1-3])?\.jpg'
+    layouts: ../alto
+    language: french
+    pages: 333
+    writers: 267
+    repositories:
+      Copiste-d-un-jour:
+        url: https://github.com/banq-dcn/Copiste-d-un-jour
+        commit: a3636d2e151b4312973cfb88438a0c4ccd1eb523
+  course70:
+    <<: *collection
+    title: Course pages by 70 writers
+    folder: course70
+    pattern: '(train|test)/(?P<writer>\d\d)[^/]+'
+    language: english
+    pages: 210
+    writers: 70
+    repositories:
+      Deep-learning-project-for-hand-writing-recognition:
+        url: https://github.com/altafhossainsunny/Deep-learning-project-for-hand-writing-recognition
+        commit: ddaad67bd1ef555ec4a6c8c33d5906c7f38ab50e
+  peraire:
+    <<: *collection
+    title: Peraire's travel journals
+    folder: peraire
+    pattern: '(?P<writer>peraire)-ground-truth/data/(train|test)/[^/]+'
+    layouts: .
+    language: french
+    pages: 75
+    writers: 1
+    repositories:
+      peraire-ground-truth:
+        url: https://github.com/alix-tz/peraire-ground-truth
+        commit: 61b321ed05fc1d40e6c6e4351fd2162fd5bff478
+  # BnF fr. 17229 is in two of the repositories, but has no image under 4 MiB in either.
+  medieval:
+    <<: *collection
+    title: Medieval manuscripts
+    folder: medieval
+    pattern: 'data/(?P<writer>[^/]+)/[^/]+'
+    layouts: .
+    pages: 459
+    writers: 59
+    repositories:
+      medieval-french:
+        url: https://github.com/HTRomance-Project/medieval-french
+        commit: 678864ca014eb89a360c0329d5ce5dc816b55b37
+      CREMMA-Medieval-LAT:
+        url: https://github.com/HTR-United/CREMMA-Medieval-LAT
+        commit: 9439fe33a07eeb2814fa4b94b65c280f20aa6ec1
+      cremma-medieval:
+        url: https://github.com/HTR-United/cremma-medieval
+        commit: bc4a105f6e8316a9b30d9ce5d98dda2ba947d7d4
+      HTR-MSS-15e-Siecle:
+        url: https://github.com/Gallicorpora/HTR-MSS-15e-Siecle
+        commit: 707a106f7dfa12c463ef40ec5cb53eae5e1b5e63
+  papers:
+    <<: *collection
+    title: French papers
+    folder: papers
+    pattern: 'data/(fr/)?(?P<writer>[^/]+)/[^/]+'
+    # By their titles, these are volumes of letters, records or pieces from several people.
+    many_hands:
+      - administratif-procès-louise-michel
+      - bnf-bibliothèque-de-l'-arsenal.-ms-9314
+      - bnf-français-2533
+      - bnf-français-2982
+      - bnf-français-3413
+      - bnf-français-3640
+      - bnf-français-3816
+      - bnf-français-4108
+      - bnf-français-19670
+      - bnf-ge-dd-2025-(-res)
+      - bnf-ms-baluze-209
+      - bnf-ms-dupuy-63
+      - bnf-naf-1992
+    layouts: .
+    language: french
+    pages: 236
+    writers: 121
+    repositories:
+      modern-roman-languages:
+        url: https://github.com/HTRomance-Project/modern-roman-languages
+        commit: 4d14c1c6ac83dc034ad1da216470aa81817bee58
+      CREMMA-MSS-19:
+        url: https://github.com/HTR-United/CREMMA-MSS-19
+        commit: d8f466de72561cd989f957d75a6743c5d8f0a262
+  bibles:
+    <<: *collection
+    title: Paris Bibles
+    folder: bibles
+    pattern: 'Images/\d+\.(?P<writer>[^_/]+)_[^/]+'
+    layouts: ../ALTO
+    language: latin
+    pages: 16
+    writers: 14
+    repositories:
+      ground_truth:
+        url: https://github.com/parisbible/ground_truth
+        commit: 3d73eb30816ca3e2740a34252ca541216f305eed
 
   synthetic: &synthetic
     title: Synthetic pages

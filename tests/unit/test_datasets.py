@@ -94,6 +94,25 @@ def test_own_set_by_name_pattern(tmp_path):
     assert read_listing(tmp_path / "listing.csv") == pages
 
 
+def test_a_collection_holds_its_small_pages_with_their_layouts(tmp_path):
+    files = ["a/data/one/1.jpg", "a/data/one/2.jpg", "b/data/fr/bnf-naf-1992/3.jpg", "b/data/fr/bnf-naf-1992/4.jpg"]
+    others = ["a/logo.png", "a/data/one/1.xml", "a/data/one/1.chocomufin.xml", "a/data/one/2.chocomufin.xml"]
+    write_files(tmp_path, dict.fromkeys(files + others, b"") | {"a/data/one/large.jpg": bytes(4 << 20)})
+    pages = list_pages(shipped("papers", pages=4, writers=3).model_dump(), tmp_path)
+    assert [each.writer for each in pages] == ["one", "one", "bnf-naf-1992/3.jpg", "bnf-naf-1992/4.jpg"]
+    assert [each.layout for each in pages] == [str(tmp_path / "a/data/one/1.xml"), "", "", ""]
+
+
+def test_a_new_or_changed_layout_changes_the_listing(tmp_path):
+    write_files(tmp_path, {"wills/a/1.png": PNG})
+    wills, states = shipped("wills"), set()
+    for layouts in ({}, {"layouts/wills/a/1.xml": b"<alto/>"}, {"layouts/wills/a/1.xml": b"<alto></alto>"}):
+        write_files(tmp_path, layouts)
+        source = locate("wills", wills, tmp_path, may_download=False)
+        states |= {source.fingerprint, *list_pages(wills.model_dump(), source.folder)}
+    assert len(states) == 6
+
+
 def test_own_set_by_label_sheet(tmp_path):
     sheet = "Page;Writer;Language;document;x;y;width;height\na.png;NA;dutch;1;10;20;300;100\nb.png;Bo;;1\nc.png;Bo;;1"
     write_files(tmp_path, dict.fromkeys(["a.png", "b.png", "c.png"], PNG) | {"labels.csv": sheet.encode("utf-8-sig")})

@@ -19,6 +19,27 @@ rule download_archive:
         "../scripts/download_archive.py"
 
 
+rule download_repository:
+    output:
+        folder=directory(sources.CHECKOUTS),
+    log:
+        "results/logs/download_repository/{dataset}/{repository}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=120,
+    params:
+        url=lambda wildcards: data.repository(wildcards).url,
+        commit=lambda wildcards: data.repository(wildcards).commit,
+        under_mib=lambda wildcards: data.description(wildcards)["under_mib"],
+        by_hand=data.place_repository_by_hand,
+    script:
+        "../scripts/download_repository.py"
+
+
 use rule job as draw_pages with:
     output:
         folder=directory(sources.DRAWINGS),

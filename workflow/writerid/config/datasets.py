@@ -13,6 +13,11 @@ class Archive(Section):
     sha256: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 
+class Repository(Section):
+    url: Annotated[str, Field(pattern=r"^(https?|file)://")]
+    commit: Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
+
+
 class Drawing(Section):
     """Synthetic pages: four for each of the set's writers, who are numbered from `first_writer`."""
 
@@ -27,6 +32,9 @@ class Dataset(Section):
     pattern: str | None = None  # matches the end of a page's path; its groups are writer, document and text
     sheet: str | None = None  # a label sheet, relative to `folder`
     iam_forms: str | None = None  # IAM's forms.txt, relative to `folder`
+    many_hands: list[str] = []  # labels that cover several people, so that each of their pages counts as a writer
+    layouts: str | None = None  # the ALTO files' folder, relative to a page's folder, whose name is {folder}
+    under_mib: PositiveInt | None = None  # larger files are no part of the set
     crop_forms: bool = False  # keep only the handwritten field of an IAM form
     descriptors: bool = False  # the pages are .npy arrays, with a row for each local descriptor
     language: str = ""
@@ -37,6 +45,7 @@ class Dataset(Section):
     validation: Name | None = None
     subset: bool = False  # part of a benchmark, so its figures can't be compared with published ones
     archive: Name | None = None
+    repositories: dict[Name, Repository] = {}  # by their folders' names within `folder`
     drawing: Drawing | None = None
     obtain: str = ""
 
@@ -56,6 +65,8 @@ class Dataset(Section):
             raise ValueError("give the writers by either `pattern` or `sheet`")
         if (self.folder is None) == (self.drawing is None):
             raise ValueError("give the `folder` that holds the pages")
+        if self.archive and self.repositories:
+            raise ValueError("give either an `archive` or `repositories` to download")
         if self.drawing and not self.writers:
             raise ValueError("give the number of `writers` to draw")
         return self

@@ -1,5 +1,6 @@
 """A data set's folder: its page files, and making one so that it is either complete or absent."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,13 +10,20 @@ from writerid.files import PathLike
 from writerid.pages.folders import list_files, stamp_of
 
 Stamps = dict[str, tuple[int, ...]]
+MEBIBYTE = 1 << 20
 
 
-def page_files(folder: Path, descriptors: bool) -> Stamps:
+def page_files(folder: Path, descriptors: bool, under_mib: int | None = None) -> Stamps:
     """Each file's stamp, which changes with its content, by its path relative to `folder`."""
     if descriptors:
         return {path.relative_to(folder).as_posix(): stamp_of(path) for path in sorted(folder.rglob("[!.]*.npy"))}
-    return {file.name: file.stamp for file in list_files(folder) if file.named_as_scan}
+    stamps = {file.name: file.stamp for file in list_files(folder) if file.named_as_scan}
+    return {name: stamp for name, stamp in stamps.items() if not (under_mib and stamp[:1] >= (under_mib * MEBIBYTE,))}
+
+
+def layout_file(page: Path, layouts: str) -> Path:
+    """Where a page's ALTO file would be. A ".." goes back along the path as written, also out of a linked folder."""
+    return Path(os.path.normpath(page.parent / layouts.replace("{folder}", page.parent.name) / f"{page.stem}.xml"))
 
 
 @contextmanager

@@ -10,9 +10,10 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from writerid.datasets.folders import page_files
+from writerid.datasets.folders import layout_file, page_files
 from writerid.datasets.listing import ListedPage, never_skipped, write_listing
 from writerid.errors import InputError
+from writerid.pages.folders import stamp_of
 
 # A config.datasets.Dataset as a plain mapping, which spares the listing job pydantic's import.
 Description = Mapping[str, Any]
@@ -25,8 +26,10 @@ def store_listing(listing: str, dataset: Description, folder: str) -> None:
 def list_pages(dataset: Description, folder: Path) -> list[ListedPage]:
     pages = [
         ListedPage(name, str(folder / name), "", dataset["language"], stamp=" ".join(map(str, stamp)))
-        for name, stamp in page_files(folder, dataset["descriptors"]).items()
+        for name, stamp in page_files(folder, dataset["descriptors"], dataset["under_mib"]).items()
     ]
+    if dataset["layouts"]:
+        pages = [with_layout(page, dataset["layouts"]) for page in pages]
     # A benchmark has one page a file, whatever other frames the file holds.
     if not (dataset["pages"] or dataset["descriptors"] or dataset["drawing"]):
         pages = [frame for page in pages for frame in frames_of(page)]
@@ -37,12 +40,23 @@ def list_pages(dataset: Description, folder: Path) -> list[ListedPage]:
         pages = labelled_by_sheet(pages, folder / dataset["sheet"])
     else:
         pages = labelled_by_iam_forms(pages, folder / dataset["iam_forms"])
+    pages = [by_its_own_writer(page) if page.writer in dataset["many_hands"] else page for page in pages]
     check_complete(dataset, folder, pages)
 
     pages = [replace(page, crop="form") if dataset["crop_forms"] else page for page in pages if page.writer]
     if len({PurePosixPath(page.page).name for page in pages}) == len(pages):
         pages = [replace(page, page=PurePosixPath(page.page).name) for page in pages]
     return sorted(with_documents(pages), key=lambda page: page.page)
+
+
+def with_layout(page: ListedPage, layouts: str) -> ListedPage:
+    file = layout_file(Path(page.path), layouts)
+    stamp = stamp_of(file)
+    return replace(page, layout=str(file), stamp=" ".join(map(str, (page.stamp, *stamp)))) if stamp else page
+
+
+def by_its_own_writer(page: ListedPage) -> ListedPage:
+    return replace(page, writer=f"{page.writer}/{PurePosixPath(page.page).name}")
 
 
 def with_documents(pages: list[ListedPage]) -> list[ListedPage]:

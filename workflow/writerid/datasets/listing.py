@@ -22,7 +22,8 @@ class ListedPage:
     document: str = ""  # shared by the parts of one text, such as the lines of a paragraph
     frame: int = 0  # in a file of several pages
     crop: str = ""  # "form" for the handwritten field of an IAM form, or a region as "x y width height"
-    stamp: str = ""  # size and times, so that a changed page changes the listing
+    stamp: str = ""  # size and times, so that a changed page or layout changes the listing
+    layout: str = ""  # the path of the page's ALTO file, if it has one
 
     @property
     def holds_descriptors(self) -> bool:

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from writerid.config.datasets import Dataset
+from writerid.config.datasets import Dataset, Repository
 from writerid.config.settings import Settings
-from writerid.datasets.folders import page_files
+from writerid.datasets.folders import layout_file, page_files
 from writerid.errors import InputError, plain_errors
 from writerid.pages.folders import stamp_of
 
 DOWNLOADS = "data/downloads/{archive}"
+CHECKOUTS = "data/checkouts/{dataset}/{repository}"
 DRAWINGS = "results/drawn/{dataset}"
 
 
@@ -19,7 +20,7 @@ DRAWINGS = "results/drawn/{dataset}"
 class Source:
     folder: Path
     made_by_rule: bool  # only such a folder is a rule's output, so Snakemake never deletes a user's
-    fingerprint: str = ""  # changes when a page is added, removed, renamed or written
+    fingerprint: str = ""  # changes when a page or layout is added, removed, renamed or written
 
 
 class DataSources:
@@ -41,7 +42,14 @@ class DataSources:
 
     def folder_to_make(self, wildcards: Any) -> list[str]:
         source = self.source(wildcards.dataset)
-        return [str(source.folder)] if source.made_by_rule else []
+        parts = list(self.datasets[wildcards.dataset].repositories) or [""]
+        return [str(source.folder / part) for part in parts] if source.made_by_rule else []
+
+    def repository(self, wildcards: Any) -> Repository:
+        return self.datasets[wildcards.dataset].repositories[wildcards.repository]
+
+    def place_repository_by_hand(self, wildcards: Any) -> str:
+        return str(Path("data", str(self.datasets[wildcards.dataset].folder), wildcards.repository))
 
     def description(self, wildcards: Any) -> dict[str, Any]:
         return self.datasets[wildcards.dataset].model_dump(exclude={"train", "validation", "subset"})
@@ -57,6 +65,8 @@ def locate(name: str, dataset: Dataset, data: Path, may_download: bool) -> Sourc
     if not folder.is_dir():
         if dataset.archive and may_download:
             return Source(Path(DOWNLOADS.format(archive=dataset.archive)), made_by_rule=True)
+        if dataset.repositories and may_download:
+            return Source(Path(CHECKOUTS.format(dataset=name, repository="")), made_by_rule=True)
         remedy = dataset.obtain or "Correct its `folder` in the config."
         if not may_download and not data.is_dir():
             remedy = "Point `data` at the folder that holds the data sets."
@@ -67,7 +77,9 @@ def locate(name: str, dataset: Dataset, data: Path, may_download: bool) -> Sourc
             raise InputError(
                 f"{dataset.title} needs {folder / sheet}, but {describe_instead(folder / sheet)}. {dataset.obtain}"
             )
-    stamps = page_files(folder, dataset.descriptors) | {sheet: stamp_of(folder / sheet) for sheet in sheets}
+    stamps = page_files(folder, dataset.descriptors, dataset.under_mib)
+    layouts = [str(layout_file(folder / page, dataset.layouts)) for page in stamps] if dataset.layouts else []
+    stamps |= {file: stamp_of(folder / file) for file in sheets + layouts}
     return Source(folder, made_by_rule=False, fingerprint=hashlib.sha256(repr(stamps).encode()).hexdigest()[:16])
 
 
