@@ -24,6 +24,7 @@ dependencies:
       - contourpy==1.4.0
       - cycler==0.12.1
       - cython==3.3.2
+      - defusedxml==0.7.1
       - docutils==0.22.4
       - dpath==2.2.0
       - et-xmlfile==2.0.0
