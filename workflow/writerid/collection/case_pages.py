@@ -20,7 +20,7 @@ class CasePage:
     writer: str = ""
     region: tuple[int, int, int, int] | None = None  # x, y, width and height on the upright scan
     columns: Mapping[str, str] = field(default_factory=dict)  # the label sheet's other columns
-    duplicate_of: str = ""  # an earlier page that is the same scan
+    duplicate_of: str = ""  # the page that stands for the same piece of writing
     pictures: Pictures | None = None  # None if skipped, and in the Python interface
     turned: int = 0  # degrees clockwise by which the scan was turned upright
     warnings: tuple[str, ...] = ()  # what a person should check
@@ -50,8 +50,9 @@ def skipped_pages(pages: Sequence[CasePage]) -> list[CasePage]:
 
 
 def with_duplicates(pages: Sequence[CasePage]) -> tuple[list[CasePage], list[int]]:
-    """Usable pages with `duplicate_of` filled in, and the index of each one's first copy."""
-    firsts = first_copies(samples_of(pages)).tolist()
+    """Usable pages with `duplicate_of` filled in, and the index of the copy that stands for each."""
+    sides = list(dict.fromkeys(page.side for page in pages))
+    firsts = first_copies(samples_of(pages), [sides.index(page.side) for page in pages]).tolist()
 
     def marked(page: CasePage, first: CasePage) -> CasePage:
         return replace(page, duplicate_of=first.name if first.side == page.side else f"{first.name} ({first.side})")

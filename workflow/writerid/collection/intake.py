@@ -4,7 +4,6 @@ import time
 import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import cast
 
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
@@ -14,7 +13,6 @@ from writerid.collection.pictures import save_pictures
 from writerid.collection.store import Encoded, Store, page_key
 from writerid.errors import InputError
 from writerid.methods.method import Method
-from writerid.methods.sample import Sample
 from writerid.pages.scans import Scan
 from writerid.parallel import thread_map
 
@@ -32,15 +30,8 @@ class Intake:
         keys, found, due = self.look_up(scans)
         found |= self.encode_due(due, found)
         pages = []
-        parts: dict[tuple[str, int], dict[str, tuple[Scan, Sample]]] = {}
         for scan, key in zip(scans, keys, strict=True):
             page = Encoded(None, scan.problem) if scan.problem else found[key]
-            if page.sample is not None:
-                # Overlapping regions of one scan share their ink, so they get the thumbnail by which copies are known.
-                others = parts.setdefault((scan.sha256, scan.frame), {})
-                if first := next((sample for other, sample in others.values() if overlap(other, scan)), None):
-                    page = replace(page, sample=replace(page.sample, thumbnail=first.thumbnail))
-                others.setdefault(key, (scan, cast(Sample, page.sample)))
             label = scan.label
             pages.append(
                 CasePage(
@@ -95,10 +86,3 @@ class Intake:
         name = uuid.uuid4().hex if stored else key  # the page is no longer the one in the stored pictures
         pictures = save_pictures(self.store.pictures, name, grey, ink) if self.store else None
         return Encoded(sample, "", pictures, turned=int(ink.turned), warnings=ink.warnings), True
-
-
-def overlap(first: Scan, second: Scan) -> bool:
-    if first.label.region is None or second.label.region is None:
-        return True
-    a, b = first.label.region, second.label.region
-    return all(a[axis] < b[axis] + b[axis + 2] and b[axis] < a[axis] + a[axis + 2] for axis in (0, 1))

@@ -11,7 +11,7 @@ import shutil
 import uuid
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from writerid.arrays import load_arrays, save_arrays
 from writerid.collection.pictures import Pictures
 from writerid.errors import InputError
 from writerid.files import write_text
+from writerid.methods.landmarks import joined, no_landmarks, parted
 from writerid.methods.method import Method
 from writerid.methods.sample import Sample, column
 from writerid.methods.versions import ENCODER_VERSION, ENCODING_LIBRARIES, reader_versions
@@ -29,7 +30,7 @@ from writerid.pages.scans import Scan
 STORE_FORMAT = 1
 LABEL = "label.json"
 # The keys in a pack, in the order of the fields that they fill.
-SAMPLE_KEYS = ("vector", "noise", "letters", "novelty", "printed", "pages", "layout")
+SAMPLE_KEYS = ("vector", "noise", "letters", "novelty", "printed", "pages")
 PICTURE_KEYS = ("key", "scan_size", "ink_size", "ink_to_scan", "printed")
 TRIED_PAGES = 4
 
@@ -114,6 +115,8 @@ class Store:
     def read_pack(self, pack: Path, entries: Mapping[str, Any]) -> Iterator[tuple[str, Encoded]]:
         arrays = load_arrays(pack, "sample.")
         columns = [arrays[name] if arrays[name].ndim > 1 else arrays[name].tolist() for name in SAMPLE_KEYS]
+        landmarks = parted(arrays["landmarks"], arrays["counts"]) if "landmarks" in arrays else None
+        columns.append(landmarks or [no_landmarks()] * len(arrays["vector"]))
         for key, entry in entries.items():
             in_doubt, shown = entry.get("reader") != self.reader, {"key": key} | entry.get("pictures", {})
             if "reason" in entry:
@@ -142,7 +145,8 @@ class Store:
             index[key] |= {"turned": page.turned, "warnings": page.warnings}
             samples.append(page.sample)
         if index:
-            columns = {f"sample.{k}": column(samples, f.name) for k, f in zip(SAMPLE_KEYS, fields(Sample), strict=True)}
+            arrays = {key: column(samples, key) for key in SAMPLE_KEYS} | joined([each.landmarks for each in samples])
+            columns = {f"sample.{key}": array for key, array in arrays.items()}
             text = np.frombuffer(json.dumps(index).encode(), np.uint8)
             save_arrays(self.packs / f"{uuid.uuid4().hex}.npz", index=text, **columns)
 

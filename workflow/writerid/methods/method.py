@@ -11,8 +11,8 @@ import numpy as np
 from writerid.arrays import Array
 from writerid.ink.cleaning import Ink
 from writerid.methods.calibration import REASONS, SAME_SCAN, Calibration, Evidence
-from writerid.methods.sample import Sample, column, dot_scores, first_copies, pool
-from writerid.methods.thumbnail import thumbnail
+from writerid.methods.landmarks import find_landmarks
+from writerid.methods.sample import Sample, column, dot_scores, pool, same_scan
 from writerid.methods.versions import ENCODER_VERSION
 
 
@@ -62,8 +62,7 @@ class Method(Protocol):
 
     def encode(self, grey: Array, within: Array | None = None) -> tuple[Sample, Ink]:
         ink = self.find_ink(grey, within)
-        # Of the scan itself: cleaning can come out differently for two copies of a poor scan.
-        return replace(self.sample(ink), printed=bool(ink.printed), thumbnail=thumbnail(grey)), ink
+        return replace(self.sample(ink), printed=bool(ink.printed), landmarks=find_landmarks(ink.binary)), ink
 
     def evidence(self, a: Sequence[Sample], b: Sequence[Sample]) -> Evidence:
         evidence = self.calibration.evidence(a, b)
@@ -72,10 +71,10 @@ class Method(Protocol):
     def compare(self, a: Sequence[Sample], b: Sequence[Sample]) -> tuple[float, float, str]:
         """The score, the log10 LR and any reason to distrust it, for two sets of pages.
 
-        A scan that is on both sides is left to the side that has nothing else, or to `a`.
+        Writing that is on both sides is left to the side that has nothing else, or to `a`.
         """
-        first_a, first_b = np.split(first_copies([*a, *b]), [len(a)])
-        only_a, only_b = np.flatnonzero(~np.isin(first_a, first_b)), np.flatnonzero(~np.isin(first_b, first_a))
+        shared = same_scan(a, b, dot_scores(a, b))
+        only_a, only_b = np.flatnonzero(~shared.any(axis=1)), np.flatnonzero(~shared.any(axis=0))
         if len(only_b):
             b = [b[index] for index in only_b.tolist()]
         elif len(only_a):

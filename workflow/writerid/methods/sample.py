@@ -1,18 +1,22 @@
 """An encoded page, or several pooled, and what can be done with such samples without the model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from writerid.arrays import Array, unit_rows
+from writerid.methods.alignment import same_writing
+from writerid.methods.landmarks import no_landmarks
 
 # Two samples that differ by less than this share of their sampling noise hold the very same writing.
 DISTANCE_OF_A_COPY = 0.4
-# Compression and resampling add more noise than that, but leave the thumbnail as it was.
-LIKENESS_OF_A_COPY, SCORE_OF_A_COPY = 0.985, 0.7
-THUMBNAIL_SIDE = 16
-SKETCH_COLUMNS = 96
+# Crops and rescans differ by more, and are known by their landmarks. Those are compared only for each page's closest.
+LEAST_SCORE_OF_A_COPY = 0.2
+FEWEST_CANDIDATES, PAIRS_TO_SPARE = 4, 5000
+MOST_UNSKETCHED, SKETCH_COLUMNS = 2000, 512  # among more samples, a few columns tell which are the closest
+ROWS_IN_A_BLOCK = 512
+NEARLY_ALL = 0.85  # two scans of one page differ so much in their counts of letters
 DRIFT = 0.2  # how a hand's pages differ however long they are, in the units of `Sample.noise`
 
 
@@ -28,8 +32,8 @@ class Sample:
     """How unlike the training pages its shapes are. A usual page of a new writer has 1."""
     printed: bool = False
     pages: int = 1
-    thumbnail: Array = field(default_factory=lambda: np.zeros(THUMBNAIL_SIDE**2, np.float32))
-    """See thumbnail.py. All zero for pooled pages."""
+    landmarks: Array = field(default_factory=no_landmarks)
+    """See landmarks.py. Pooled pages have none."""
 
 
 def column(samples: Sequence[Sample], name: str) -> Array:
@@ -53,37 +57,84 @@ def at_unit_signal(vectors: Array, noise: Array) -> Array:
 
 
 def same_scan(a: Sequence[Sample], b: Sequence[Sample], products: Array) -> Array:
-    """Which pairs are one piece of writing, perhaps saved or scanned twice. `products` are their `dot_scores`."""
-    energy_a, energy_b = energies(a)[:, None], energies(b)
-    noise = (column(a, "noise")[:, None] / energy_a + column(b, "noise") / energy_b) / 2
-    look_alike = column(a, "thumbnail") @ column(b, "thumbnail").T > LIKENESS_OF_A_COPY
-    return (look_alike & (products > SCORE_OF_A_COPY)) | (
-        1 - products / np.sqrt(energy_a * energy_b) < DISTANCE_OF_A_COPY * noise + 1e-5
-    )
+    """Which pairs share a piece of writing, saved, scanned or cut out twice. `products` are their `dot_scores`."""
+    same = _within_noise(a, b, products)
+    if any(len(sample.landmarks) for sample in a) and any(len(sample.landmarks) for sample in b):
+        count = _candidates_each(len(a) + len(b))
+        tried = np.zeros(products.shape, bool)
+        np.put_along_axis(tried, _highest(products, count), True, axis=1)
+        np.put_along_axis(tried.T, _highest(products.T, count), True, axis=1)
+        for row, other in np.argwhere(tried & ~same & (products > LEAST_SCORE_OF_A_COPY)):
+            same[row, other] = same_writing(a[row].landmarks, b[other].landmarks)
+    return same
 
 
-def first_copies(samples: Sequence[Sample]) -> Array:
-    """For each sample, the index of the first that is the same scan: its own, if there is none before it."""
+def first_copies(samples: Sequence[Sample], sides: Sequence[int] | None = None) -> Array:
+    """For each sample, the index of the one that stands for its piece of writing, which may be its own.
+
+    That is the copy on the lowest of `sides`, and there the first, unless another has clearly more writing.
+    """
     first = np.arange(len(samples))
     if len(samples) < 2:
         return first
-    # Among many samples, the thumbnail and a few columns are enough to find each one's only candidate.
-    step = 1 if len(samples) < 200 else max(1, len(samples[0].vector) // SKETCH_COLUMNS)
-    sketches = np.array([sample.vector[::step] for sample in samples])
-    sketches = np.hstack([unit_rows(sketches - 0.9 * sketches.mean(axis=0)), column(samples, "thumbnail")])
-    for start in range(1, len(samples), 512):
-        rows = first[start : start + 512].copy()
-        likeness = sketches[rows] @ sketches[: rows[-1]].T
-        likeness[:, start:][np.arange(start, rows[-1]) >= rows[:, None]] = -np.inf
-        for row, earlier in zip(rows, likeness.argmax(axis=1), strict=True):
-            a, b = samples[row], samples[earlier]
-            if same_scan([a], [b], a.vector @ b.vector).item():
-                first[row] = first[earlier]
+    sides, letters = sides or [0] * len(samples), column(samples, "letters")
+    # A part looks for its whole, and joins one page only. So two pages are never joined by what both contain.
+    order = np.argsort(-letters, kind="stable")
+    for row, candidates in _earlier_candidates([samples[index] for index in order]):
+        index = order[row]
+        whole = next((other for other in order[candidates] if _is_copy(samples[index], samples[other])), index)
+        first[index] = first[whole]
+    for whole in np.flatnonzero(np.bincount(first) > 1):
+        copies = np.flatnonzero(first == whole)
+        lowest_side = min(sides[index] for index in copies)
+        eligible = copies[[sides[index] == lowest_side for index in copies]]
+        first[copies] = eligible[np.argmax(letters[eligible] >= NEARLY_ALL * letters[eligible].max())]
     return first
 
 
+def _is_copy(a: Sample, b: Sample) -> bool:
+    product = a.vector @ b.vector
+    return bool(
+        product > LEAST_SCORE_OF_A_COPY
+        and (_within_noise([a], [b], product).item() or same_writing(a.landmarks, b.landmarks))
+    )
+
+
+def _within_noise(a: Sequence[Sample], b: Sequence[Sample], products: Array) -> Array:
+    """This needs no landmarks, which pooled pages and scraps lack."""
+    energy_a, energy_b = energies(a)[:, None], energies(b)
+    noise = (column(a, "noise")[:, None] / energy_a + column(b, "noise") / energy_b) / 2
+    return 1 - products / np.sqrt(energy_a * energy_b) < DISTANCE_OF_A_COPY * noise + 1e-5
+
+
+def _earlier_candidates(samples: Sequence[Sample]) -> Iterator[tuple[int, Array]]:
+    """For each sample but the first, the few closest before it, the closest first."""
+    count, sketches = _candidates_each(len(samples)), [sample.vector for sample in samples]
+    if len(samples) > MOST_UNSKETCHED:
+        sketches = [vector[:: max(1, len(vector) // SKETCH_COLUMNS)] for vector in sketches]
+    rows = np.array(sketches)
+    rows = unit_rows(rows - 0.9 * rows.mean(axis=0))
+    for start in range(1, len(rows), ROWS_IN_A_BLOCK):
+        block = np.arange(start, min(start + ROWS_IN_A_BLOCK, len(rows)))
+        likeness = rows[block] @ rows[: block[-1]].T
+        likeness[:, start:][np.arange(start, block[-1]) >= block[:, None]] = -np.inf
+        for row, highest in zip(block.tolist(), _highest(likeness, count), strict=True):
+            yield row, highest[highest < row]
+
+
+def _candidates_each(samples: int) -> int:
+    return max(FEWEST_CANDIDATES, PAIRS_TO_SPARE // samples)
+
+
+def _highest(scores: Array, count: int) -> Array:
+    """The columns of each row's highest scores, the highest first."""
+    count = min(count, scores.shape[1])
+    columns = np.argpartition(scores, -count, axis=1)[:, -count:]
+    return np.take_along_axis(columns, np.argsort(-np.take_along_axis(scores, columns, 1), kind="stable"), 1)
+
+
 def pool(samples: Sequence[Sample]) -> Sample:
-    """One sample for several pages by one hand. A scan counts once, and typed pages only if there is nothing else."""
+    """One sample for several pages by one hand. Of copies the fullest counts, and typed pages only if all are."""
     samples = [sample for sample in samples if not sample.printed] or samples
     samples = [samples[index] for index in np.unique(first_copies(samples))]
     if len(samples) == 1:

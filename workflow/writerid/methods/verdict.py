@@ -1,7 +1,7 @@
 """Which of the known writers wrote a questioned page, if any."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from writerid.arrays import Array
 from writerid.methods.calibration import NOVEL, REASONS, SAME_SCAN, TRUSTED, UNCALIBRATED
 from writerid.methods.method import Method
-from writerid.methods.sample import Sample, first_copies, pool
+from writerid.methods.sample import ROWS_IN_A_BLOCK, Sample, dot_scores, pool, same_scan
 
 # Posterior probabilities, when a stranger is as likely beforehand as all the known writers together. Large ratios
 # are cautious: among 125 writers, these limits named 2% of strangers in cross-validation on the training set.
@@ -44,15 +44,16 @@ def judge(method: Method, questioned: Sequence[Sample], known: Mapping[str, Sequ
     writers = list(known)
     evidence = method.evidence(questioned, [pool(pages) for pages in known.values()])
     owners = np.repeat(np.arange(len(writers)), [len(pages) for pages in known.values()])
-    copies = first_copies([*(page for pages in known.values() for page in pages), *questioned])
+    known_pages = [page for pages in known.values() for page in pages]
     verdicts = []
-    for row, first in enumerate(copies[len(owners) :]):
+    for row, copies in enumerate(_copies_among(questioned, known_pages)):
         scores, doubts = evidence.scores[row], evidence.doubts[row]
         best = scores.argmax()
         doubt = NOVEL if doubts[best] == TRUSTED and evidence.novel[row, best] else doubts[best]
-        if first < len(owners):
-            evidence.log10_lr[row, owners[copies[: len(owners)] == first]] = 0
-            verdicts.append(_inconclusive(f"{REASONS[SAME_SCAN]}: it is a known page of {writers[owners[first]]}"))
+        if copies.any():
+            evidence.log10_lr[row, owners[copies]] = 0
+            owner = writers[owners[copies.argmax()]]
+            verdicts.append(_inconclusive(f"{REASONS[SAME_SCAN]}: it is a known page of {owner}"))
         elif doubt == TRUSTED:
             verdicts.append(_by_ratios(writers, scores, evidence.unbounded[row], doubts))
         elif doubt in (NOVEL, UNCALIBRATED) and method.rates_hands:
@@ -60,6 +61,13 @@ def judge(method: Method, questioned: Sequence[Sample], known: Mapping[str, Sequ
         else:
             verdicts.append(_inconclusive(REASONS[doubt]))
     return Findings(writers, evidence.scores, evidence.log10_lr, verdicts)
+
+
+def _copies_among(questioned: Sequence[Sample], known: Sequence[Sample]) -> Iterator[Array]:
+    """For each questioned page, which known pages share its writing. Blocks bound the memory."""
+    for start in range(0, len(questioned), ROWS_IN_A_BLOCK):
+        block = questioned[start : start + ROWS_IN_A_BLOCK]
+        yield from same_scan(block, known, dot_scores(block, known))
 
 
 def _inconclusive(reason: str) -> Verdict:

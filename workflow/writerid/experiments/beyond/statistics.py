@@ -12,8 +12,8 @@ from writerid.ink.cleaning import find_ink
 from writerid.methods.default.embedding import Embedding
 from writerid.methods.default.redrawing import normalise
 from writerid.methods.default.streams import statistics_of_halves, streams_of
+from writerid.methods.landmarks import find_landmarks, joined, parted
 from writerid.methods.sample import Sample, pool
-from writerid.methods.thumbnail import thumbnail
 from writerid.parallel import thread_map
 
 
@@ -23,16 +23,16 @@ def stream_statistics(corpus: str, listing: str, statistics: str, threads: int) 
     parts = documents(pages)
 
     def of_page(row: int) -> tuple[int, Array, float, bool, Array] | None:
-        page, grey = pages[row], pages[row].grey()
-        ink = find_ink(grey)
+        page = pages[row]
+        ink = find_ink(page.grey())
         with suppress(InputError) if len(parts[page.document]) > 1 else never_skipped(page.path):
             writing = normalise(ink.binary)
-            return row, statistics_of_halves(streams, writing), writing.letters, ink.printed, thumbnail(grey)
+            return row, statistics_of_halves(streams, writing), writing.letters, ink.printed, find_landmarks(ink.binary)
         return None
 
-    columns = map(np.array, zip(*filter(None, thread_map(of_page, range(len(pages)), threads)), strict=True))
-    names = "rows", "statistics", "letters", "printed", "thumbnails"
-    save_arrays(statistics, **dict(zip(names, columns, strict=True)))
+    *columns, landmarks = zip(*filter(None, thread_map(of_page, range(len(pages)), threads)), strict=True)
+    names = "rows", "statistics", "letters", "printed"
+    save_arrays(statistics, **dict(zip(names, map(np.array, columns), strict=True)), **joined(landmarks))
 
 
 @dataclass(frozen=True)
@@ -41,18 +41,19 @@ class StoredStatistics:
     statistics: Array
     letters: Array
     printed: Array
-    thumbnails: Array
+    landmarks: list[Array]
 
     @staticmethod
     def load(statistics: str, listing: str) -> "StoredStatistics":
         pages, arrays = read_listing(listing), load_arrays(statistics)
-        return StoredStatistics([pages[row] for row in arrays.pop("rows").tolist()], **arrays)
+        landmarks = parted(arrays.pop("landmarks"), arrays.pop("counts"))
+        return StoredStatistics([pages[row] for row in arrays.pop("rows").tolist()], landmarks=landmarks, **arrays)
 
     def samples(self, embedding: Embedding) -> list[Sample]:
         """One for each page."""
         samples = embedding.samples(self.statistics, self.letters)
-        rows = zip(samples, self.printed.tolist(), self.thumbnails, strict=True)
-        return [replace(sample, printed=printed, thumbnail=thumbnail) for sample, printed, thumbnail in rows]
+        rows = zip(samples, self.printed.tolist(), self.landmarks, strict=True)
+        return [replace(sample, printed=printed, landmarks=landmarks) for sample, printed, landmarks in rows]
 
     def documents(self, embedding: Embedding) -> list[Sample]:
         """One for each page, except that the lines of a paragraph are pooled."""
