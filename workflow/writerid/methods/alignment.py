@@ -16,6 +16,7 @@ MOST_BITS_OFF_A_PROBE, MOST_BITS_OFF = 12, 18  # of 64
 LARGEST_ZOOM, LARGEST_TURN = 2.0, 0.2  # between pages that were brought to one size; radians
 TOLERANCE = 0.3 * GAP
 LARGEST_USUAL_ERROR = 0.11 * GAP  # a very steady hand may stay within the tolerance, but not within this
+BEYOND_ANY_HAND = 200  # so many shared landmarks may be less exact, as on a poor rescan
 REFITS = 3
 FEWEST_PROBES, FEWEST_SHARED = 4, 10
 FEWEST_TO_STRETCH = 60  # with so many, the fit also allows for a scanner's uneven feed
@@ -24,6 +25,7 @@ LEAST_OVERLAP = 0.15  # of either page: a scan that shows the edge of the facing
 LEAST_SHARED, SHARED_BY_A_WORD = 0.2, 5
 # The share that must have a shared one among their neighbours, who are so many that an even spread would give three.
 LEAST_EXPLAINED, SHARED_AMONG_NEIGHBOURS = 0.92, 3
+CUT_EDGE = 2 * GAP  # cutting through letters makes landmarks that the other page lacks
 
 
 def same_writing(a: Array, b: Array) -> bool:
@@ -42,7 +44,9 @@ def same_writing(a: Array, b: Array) -> bool:
         alike = np.bitwise_count(a["bits"] ^ b["bits"][nearest]) <= MOST_BITS_OFF
         mine = np.flatnonzero(alike & (abs(laid - at_b[nearest]) < TOLERANCE))
         theirs = nearest[mine]
-    if len(set(theirs)) < FEWEST_SHARED or np.median(abs(laid[mine] - at_b[theirs])) > LARGEST_USUAL_ERROR:
+    if len(set(theirs)) < FEWEST_SHARED:
+        return False
+    if len(mine) < BEYOND_ANY_HAND and np.median(abs(laid[mine] - at_b[theirs])) > LARGEST_USUAL_ERROR:
         return False
     overlap_a, overlap_b = _within(laid, at_b), _within(at_b, laid)
     if max(overlap_a.mean(), overlap_b.mean()) < LEAST_OVERLAP:
@@ -56,7 +60,9 @@ def _is_explained(places: Array, shared_rows: Array, in_overlap: Array) -> bool:
     places, shared = places[in_overlap | shared], shared[in_overlap | shared]
     if shared.sum() - SHARED_BY_A_WORD < LEAST_SHARED * len(shared):
         return False
-    neighbours = _nearest(places, places, round(SHARED_AMONG_NEIGHBOURS / shared.mean()))
+    inner = places[_within(places, places, -CUT_EDGE)]
+    asked = inner if len(inner) > len(places) / 2 else places
+    neighbours = _nearest(asked, places, round(SHARED_AMONG_NEIGHBOURS / shared.mean()))
     return bool(shared[neighbours].any(axis=1).mean() >= LEAST_EXPLAINED)
 
 
@@ -75,9 +81,9 @@ def _nearest(places: Array, others: Array, count: int) -> Array:
     return KDTree(_xy(others)).query(_xy(places), range(1, min(count, len(others)) + 1))[1]
 
 
-def _within(places: Array, others: Array) -> Array:
+def _within(places: Array, others: Array, margin: float = TOLERANCE) -> Array:
     xy, box = _xy(places), _xy(others)
-    return ((xy > box.min(axis=0) - TOLERANCE) & (xy < box.max(axis=0) + TOLERANCE)).all(axis=1)
+    return ((xy > box.min(axis=0) - margin) & (xy < box.max(axis=0) + margin)).all(axis=1)
 
 
 def _agreeing_probes(bits_a: Array, bits_b: Array, at_a: Array, at_b: Array) -> tuple[Array, Array]:

@@ -77,7 +77,7 @@ def first_copies(samples: Sequence[Sample], sides: Sequence[int] | None = None) 
     first = np.arange(len(samples))
     if len(samples) < 2:
         return first
-    sides, letters = sides or [0] * len(samples), column(samples, "letters")
+    side_of, letters = np.array(sides or [0] * len(samples)), column(samples, "letters")
     # A part looks for its whole, and joins one page only. So two pages are never joined by what both contain.
     order = np.argsort(-letters, kind="stable")
     for row, candidates in _earlier_candidates([samples[index] for index in order]):
@@ -86,8 +86,7 @@ def first_copies(samples: Sequence[Sample], sides: Sequence[int] | None = None) 
         first[index] = first[whole]
     for whole in np.flatnonzero(np.bincount(first) > 1):
         copies = np.flatnonzero(first == whole)
-        lowest_side = min(sides[index] for index in copies)
-        eligible = copies[[sides[index] == lowest_side for index in copies]]
+        eligible = copies[side_of[copies] == side_of[copies].min()]
         first[copies] = eligible[np.argmax(letters[eligible] >= NEARLY_ALL * letters[eligible].max())]
     return first
 
