@@ -12,6 +12,10 @@ casework:
   out: null
   # A CSV or xlsx sheet with the column `page`, and any of `writer`, `x,y,width,height` and columns of your own.
   labels: null
+  # ALTO or PAGE XML, as a folder or one file. Only the ink in its lines is used.
+  layout: null
+  # The layout's zone types to use, such as [MainZone, MarginTextZone], or `all`. Without it, the main text.
+  zones: null
   # search, train: each subfolder is one writer. identify always assumes so for `known`, unless the sheet has writers.
   writers_from_folders: false
   # What `train` made. Without it, the shipped model.

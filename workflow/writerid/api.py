@@ -5,6 +5,7 @@ RGBA. Each function returns the command's tables as DataFrames, under the names 
 """
 
 import os
+import warnings
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -24,12 +25,14 @@ from writerid.errors import InputError
 from writerid.files import PathLike
 from writerid.methods.model_file import load_method
 from writerid.pages.folders import printable
+from writerid.pages.layout_files import layout_hint, with_layouts
 from writerid.pages.scans import Checksums, Scan, scan_of_image, scans_in, with_labels, with_writers
 from writerid.pages.sheets import labels_of, read_sheet
 from writerid.parallel import usable_cores
 
 Pages = PathLike | Array | Sequence[Any] | Mapping[Any, Any]
 Labels: TypeAlias = PathLike | pd.DataFrame | Mapping[str, str] | None
+Zones: TypeAlias = str | Sequence[str] | None
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,8 @@ def search(
     pages: Pages,
     *,
     labels: Labels = None,
+    layout: PathLike | None = None,
+    zones: Zones = None,
     writers_from_folders: bool = False,
     top: int = 10,
     adapt: bool = True,
@@ -65,7 +70,7 @@ def search(
     if top < 1:
         raise InputError(f"top must be 1 or more, not {top}.")
     intake = intake_of(model, method, threads)
-    encoded = take_in(intake, {"": pages}, labels, writers_from_folders)
+    encoded = take_in(intake, {"": pages}, labels, layout, zones, writers_from_folders)
     only = {only} if isinstance(only, str) else only
     if unknown := set(only or ()) - {page.name for page in encoded}:
         raise InputError(f"`only` names pages that are not there: {sorted(unknown)}")
@@ -77,13 +82,15 @@ def identify(
     known: Pages,
     *,
     labels: Labels = None,
+    layout: PathLike | None = None,
+    zones: Zones = None,
     model: PathLike | None = None,
     method: str = "default",
     threads: int | None = None,
 ) -> Identification:
     """The known writers ranked for each questioned page, and a verdict. `known` may map writers to their pages."""
     intake = intake_of(model, method, threads)
-    encoded = take_in(intake, {"questioned": questioned, "known": known}, labels)
+    encoded = take_in(intake, {"questioned": questioned, "known": known}, labels, layout, zones)
     return Identification(**tables_of(identifying.identify(intake.method, encoded)))
 
 
@@ -92,6 +99,8 @@ def verify(
     b: Pages,
     *,
     labels: Labels = None,
+    layout: PathLike | None = None,
+    zones: Zones = None,
     model: PathLike | None = None,
     method: str = "default",
     threads: int | None = None,
@@ -102,7 +111,7 @@ def verify(
     """
     intake = intake_of(model, method, threads)
     names = [Path(pages if isinstance(pages, str | os.PathLike) else side) for side, pages in (("a", a), ("b", b))]
-    result = verifying.verify(intake.method, take_in(intake, {"a": a, "b": b}, labels), *names)
+    result = verifying.verify(intake.method, take_in(intake, {"a": a, "b": b}, labels, layout, zones), *names)
     frame = tables_of(result)["verify"]
     frame.attrs["skipped"] = {page.name: page.reason for page in result.skipped}
     frame.attrs["pages"] = list(result.tables()["pages"].rows)  # pandas compares attrs, which fails on a DataFrame
@@ -113,7 +122,14 @@ def intake_of(model: PathLike | None, method: str, threads: int | None) -> Intak
     return Intake(load_method(model, method), threads or usable_cores())
 
 
-def take_in(intake: Intake, sides: Mapping[str, Pages], labels: Labels, from_folders: bool = False) -> list[CasePage]:
+def take_in(
+    intake: Intake,
+    sides: Mapping[str, Pages],
+    labels: Labels,
+    layout: PathLike | None,
+    zones: Zones,
+    from_folders: bool = False,
+) -> list[CasePage]:
     scans = [scan for side, pages in sides.items() for scan in scans_of(pages, side, intake.threads)]
     if isinstance(labels, str | os.PathLike):
         scans = with_labels(scans, read_sheet(Path(labels)), Path(labels).absolute().parent)
@@ -121,7 +137,10 @@ def take_in(intake: Intake, sides: Mapping[str, Pages], labels: Labels, from_fol
         sheet = labels if isinstance(labels, pd.DataFrame) else pd.DataFrame(labels.items(), columns=["page", "writer"])
         cells = sheet.convert_dtypes().astype("string").fillna("").to_numpy().tolist()
         scans = with_labels(scans, labels_of([[list(map(str, sheet.columns)), *cells]], "labels"), Path.cwd())
-    return intake.encode(with_writers(scans, from_folders))
+    paths = [pages for pages in sides.values() if isinstance(pages, str | os.PathLike)]
+    if layout is None and (hint := layout_hint(paths, scans)):
+        warnings.warn(hint.replace("--layout ", "layout=", 1), stacklevel=3)
+    return intake.encode(with_layouts(with_writers(scans, from_folders), layout, zones))
 
 
 def scans_of(pages: Pages, side: str, threads: int, name: str = "") -> list[Scan]:

@@ -7,11 +7,12 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 
-from writerid.api import intake_of, scans_of
+from writerid.api import Zones, intake_of, scans_of
 from writerid.arrays import Array
 from writerid.collection.case_pages import samples_of
 from writerid.errors import InputError
 from writerid.files import PathLike
+from writerid.pages.layout_files import with_layouts
 
 
 class Encoder(TransformerMixin, BaseEstimator):
@@ -20,10 +21,19 @@ class Encoder(TransformerMixin, BaseEstimator):
     The model is already trained, so `fit` learns nothing and no fold can leak into another.
     """
 
-    def __init__(self, model: PathLike | None = None, method: str = "default", threads: int | None = None) -> None:
+    def __init__(
+        self,
+        model: PathLike | None = None,
+        method: str = "default",
+        threads: int | None = None,
+        layout: PathLike | None = None,
+        zones: Zones = None,
+    ) -> None:
         self.model = model
         self.method = method
         self.threads = threads
+        self.layout = layout
+        self.zones = zones
 
     def fit(self, X: Iterable[Any], y: Any = None) -> Self:
         return self
@@ -37,10 +47,12 @@ class Encoder(TransformerMixin, BaseEstimator):
         for row, found in enumerate(scans):
             if len(found) != 1:
                 raise InputError(f"Row {row} holds {len(found)} pages, and must hold one.")
-        pages = intake.encode([scan for (scan,) in scans])
+        pages = intake.encode(with_layouts([scan for (scan,) in scans], self.layout, self.zones))
         for row, page in enumerate(pages):
             if page.sample is None:
                 raise InputError(f"Row {row} cannot be encoded: {page.reason}")
+            if self.layout is not None and page.layout is None:  # there is no table to carry a warning
+                raise InputError(f"Row {row} has no layout in {self.layout}.")
         return np.stack([sample.vector for sample in samples_of(pages)])
 
     def __sklearn_tags__(self) -> Tags:

@@ -26,6 +26,7 @@ from writerid.methods.method import Method
 from writerid.methods.model_file import load_method, model_path
 from writerid.methods.versions import versions
 from writerid.pages.folders import list_files
+from writerid.pages.layout_files import WITH_LAYOUTS, layout_hint, with_layouts
 from writerid.pages.scans import Checksums, Scan, scans_in, with_labels, with_writers
 from writerid.pages.sheets import read_sheet
 from writerid.parallel import keep_freed_memory, usable_cores
@@ -73,7 +74,8 @@ class PageCommand:
         return {name.removeprefix("pages"): Path(getattr(options, name)) for name in self.inputs}
 
     def files(self, options: Casework) -> list[Path]:
-        return [*self.sides(options).values(), model_path(options.model), *map(Path, filter(None, [options.labels]))]
+        optional = map(Path, filter(None, [options.labels, options.layout]))
+        return [*self.sides(options).values(), model_path(options.model), *optional]
 
     def take_in(self, options: Casework, threads: int) -> tuple[Intake, list[Scan]]:
         cv2.setNumThreads(1)  # the threads are spread over pages
@@ -84,14 +86,15 @@ class PageCommand:
         scans = [scan for side, path in sides.items() for scan in scans_in(path, side, checksums, threads)]
         if labels and scans:
             scans = with_labels(scans, labels, Path(str(options.labels)).absolute().parent)
-        return Intake(method, threads, store), with_writers(scans, options.writers_from_folders)
+        scans = with_layouts(with_writers(scans, options.writers_from_folders), options.layout, options.zones)
+        return Intake(method, threads, store), scans
 
     def write_results(self, options: Casework, seed: int = 0, threads: int = 1) -> str:
         """The summary. Nothing is redone if code, settings, inputs and results are as the last run left them."""
         folder, files = self.folder(options), self.files(options)
         folder.prepare(files)
         with locked(folder.lock), threadpool_limits(threads):
-            stamps = [(file.path, file.stamp) for path in files for file in list_files(path)]
+            stamps = [(file.path, file.stamp) for path in files for file in list_files(path, WITH_LAYOUTS)]
             code, settings = [hash_of([LIBRARY]), versions() | {"Date": ""}], options.located(Path.cwd()) | {"out": ""}
             state, last = short_hash([self.name, settings, seed, code, stamps]), folder.work / "last-run"
             if not last.exists() or last.read_text("latin-1") != f"{state} {folder.sizes()}":
@@ -113,7 +116,8 @@ class PageCommand:
                 write_csv(folder.path / "pages.csv", **vars(pages_table(error.pages)))
             raise
         tables = {f"{name}.csv": partial(write_csv, **vars(table)) for name, table in result.tables().items()}
-        summary = partial(write_text, text="\n".join(result.lines()) + "\n")
+        hint = "" if options.layout else layout_hint(self.sides(options).values(), scans)
+        summary = partial(write_text, text="\n".join([*result.lines(), hint]).rstrip("\n") + "\n")
         with _stage("Writing the report"), folder.replacing({**tables, SUMMARY: summary, **result.files}):
             result.write_report(folder.path, threads)
 

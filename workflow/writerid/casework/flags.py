@@ -19,6 +19,7 @@ def path(text: str) -> str:
 
 
 SHEET_HELP = "a CSV or xlsx sheet with the column page, and any of: writer; x,y,width,height; columns of your own"
+LAYOUT_HELP = "ALTO or PAGE XML, as a folder or one file: only the ink in its lines is used"
 COUNT = {"type": positive, "metavar": "N"}
 SHARED: dict[str, dict[str, Any]] = {
     "--out": {"required": True, "type": path, "metavar": "DIR", "help": "the folder for the results"},
@@ -28,6 +29,8 @@ SHARED: dict[str, dict[str, Any]] = {
     "pages": {"type": path, "metavar": "PAGES", "help": "a folder of scans, or a multi-page file"},
     "--writers-from-folders": {"action": "store_true", "help": "each subfolder is one writer"},
     "--labels": {"type": path, "metavar": "SHEET", "help": SHEET_HELP},
+    "--layout": {"type": path, "metavar": "PATH", "help": LAYOUT_HELP},
+    "--zones": {"metavar": "A,B", "help": "with --layout, the zone types to use, or `all` (default: the main text)"},
     "--model": {"type": path, "help": "a folder or file from `writerid train` (default: the shipped one)"},
     "--method": {"choices": list(METHODS), "help": "the paper's method gives no likelihood ratios"},
 }

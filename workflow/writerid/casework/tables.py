@@ -12,7 +12,7 @@ from writerid.pages.sheets import REGION_COLUMNS
 Cells = dict[str, Any]
 # A column of the sheet with one of these names is carried as "sheet_NAME".
 OWN_COLUMNS = {"status", "reason", "side", "duplicate_of", "sha256", "rank", "match", "score", "group"} | {
-    *("log10_lr", "verdict", "likely_writer", "closest", "letters", "turned", "warnings")
+    *("log10_lr", "verdict", "likely_writer", "closest", "letters", "turned", "warnings", "layout")
 }
 
 
@@ -56,6 +56,7 @@ def pages_table(pages: Sequence[CasePage]) -> Table:
             "turned": page.sample and page.turned,
             "warnings": "; ".join(page.warnings),
             "sha256": page.sha256,
+            **({"layout": page.layout.name} if page.layout else {}),
             **dict(zip(REGION_COLUMNS, page.region or (), strict=False)),
             **carried(page),
         }

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from writerid.collection.pictures import Pictures
 from writerid.errors import InputError
 from writerid.methods.sample import Sample, first_copies
+from writerid.pages.layout_masks import PageLayout
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class CasePage:
     pictures: Pictures | None = None  # None if skipped, and in the Python interface
     turned: int = 0  # degrees clockwise by which the scan was turned upright
     warnings: tuple[str, ...] = ()  # what a person should check
+    layout: PageLayout | None = None
 
     @property
     def letters(self) -> int | None:

@@ -37,7 +37,8 @@ class Intake:
                 CasePage(
                     scan.name, scan.side, page.sample, page.reason, scan.sha256,
                     label.writer, label.region, label.columns,
-                    pictures=page.pictures, turned=page.turned, warnings=page.warnings,
+                    pictures=page.pictures, turned=page.turned, layout=scan.layout,
+                    warnings=scan.warnings + page.warnings if page.sample else (),
                 )
             )  # fmt: skip
         return pages
@@ -68,15 +69,15 @@ class Intake:
     def encode_one(self, key: str, scan: Scan, stored: Encoded | None) -> tuple[Encoded, bool]:
         """The page, and whether that outcome follows from its content alone and so may be stored."""
         try:
-            grey = scan.read()
+            grey, within = scan.read_with_mask()
         except InputError as error:
             return Encoded(None, str(error)), False
         try:
             if stored and stored.pictures:
-                ink = self.method.find_ink(grey)
+                ink = self.method.find_ink(grey, within)
                 if stored.pictures.holds(ink) and stored.turned == ink.turned:
                     return replace(stored, in_doubt=False, warnings=ink.warnings), True
-            sample, ink = self.method.encode(grey)
+            sample, ink = self.method.encode(grey, within)
         except InputError as error:
             return Encoded(None, str(error)), True
         except (MemoryError, OSError):

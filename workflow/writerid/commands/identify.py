@@ -32,7 +32,7 @@ PAGES_OF_A_WRITER = 6  # in the report
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("questioned", type=path, metavar="QUESTIONED", help="a scan, or a folder of them")
     parser.add_argument("--known", required=True, type=path, help="a folder with a subfolder for each writer")
-    add_shared(parser, "--labels", "--model", "--method", "--jobs")
+    add_shared(parser, "--labels", "--layout", "--zones", "--model", "--method", "--jobs")
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,9 @@ HISTORY = f"{WORK_FOLDER}/searched.json"
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    add_shared(parser, "pages", "--writers-from-folders", "--labels", "--model", "--method", "--jobs")
+    add_shared(
+        parser, "pages", "--writers-from-folders", "--labels", "--layout", "--zones", "--model", "--method", "--jobs"
+    )
     add = parser.add_argument
     add("--top", type=positive, metavar="N", help="matches for each page (default: 10)")
     add("--exclude-same", metavar="WHAT", help="leave out matches within one `folder`, `file` or value of a column")

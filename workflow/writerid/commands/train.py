@@ -33,7 +33,7 @@ FEWEST_PAGES, MOST_PAGES = 4, 800
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    add_shared(parser, "pages", "--writers-from-folders", "--labels", "--jobs")
+    add_shared(parser, "pages", "--writers-from-folders", "--labels", "--layout", "--zones", "--jobs")
     parser.add_argument("--population", metavar="TEXT", help="whom the pages stand for, as reports will quote it")
 
 
@@ -73,9 +73,9 @@ def answer(case: Case) -> TrainResult:
     return TrainResult(model[0], usable, skipped_pages(case.pages), files=files)
 
 
-def read(scan: Scan) -> Array:
+def read(scan: Scan) -> tuple[Array, Array | None]:
     try:
-        return scan.read()
+        return scan.read_with_mask()
     except InputError as error:
         raise InputError(f"{scan.name} was chosen for training, but now {error}.") from error
 

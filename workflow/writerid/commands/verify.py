@@ -29,7 +29,7 @@ PAIRS_IN_A_RECORD = 4
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("a", type=path, metavar="A", help="a scan, or a folder of scans by one writer")
     parser.add_argument("b", type=path, metavar="B", help="the same for the other side")
-    add_shared(parser, "--labels", "--model", "--method")
+    add_shared(parser, "--labels", "--layout", "--zones", "--model", "--method")
 
 
 @dataclass(frozen=True)

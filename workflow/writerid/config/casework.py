@@ -7,7 +7,7 @@ from pydantic import PositiveInt
 
 from writerid.config.base import Section
 
-PATH_SETTINGS = ["pages", "questioned", "known", "a", "b", "out", "labels", "model"]
+PATH_SETTINGS = ["pages", "questioned", "known", "a", "b", "out", "labels", "layout", "model"]
 
 
 class Casework(Section):
@@ -18,6 +18,8 @@ class Casework(Section):
     b: str | None
     out: str | None
     labels: str | None
+    layout: str | None
+    zones: str | list[str] | None
     writers_from_folders: bool
     model: str | None
     method: str

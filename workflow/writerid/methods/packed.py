@@ -1,6 +1,7 @@
 """Binary pages kept in memory at a bit a pixel, for training's several passes."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,10 +11,23 @@ from writerid.parallel import thread_map
 ReadPage = Callable[[], Array]
 
 
+@dataclass(frozen=True)
+class PackedPage:
+    bits: Array
+    width: int
+
+    @staticmethod
+    def of(binary: Array) -> "PackedPage":
+        return PackedPage(np.packbits(binary, axis=1), binary.shape[1])
+
+    def __call__(self) -> Array:
+        return np.unpackbits(self.bits, axis=1, count=self.width) * np.uint8(255)
+
+
 def packed(pages: Sequence[ReadPage], to_binary: Callable[[Array], Array], threads: int) -> list[ReadPage]:
+    """A page that is already packed stays as it is."""
+
     def pack(page: ReadPage) -> ReadPage:
-        binary = to_binary(page())
-        bits, width = np.packbits(binary, axis=1), binary.shape[1]
-        return lambda: np.unpackbits(bits, axis=1, count=width) * np.uint8(255)
+        return page if isinstance(page, PackedPage) else PackedPage.of(to_binary(page()))
 
     return list(thread_map(pack, pages, threads))

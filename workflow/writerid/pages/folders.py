@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,15 +28,15 @@ class ScanFile:
     named_as_scan: bool  # if not, as with "scan" or "scan.001", it is a scan only if it opens as one
 
 
-def list_files(root: PathLike) -> list[ScanFile]:
+def list_files(root: PathLike, suffixes: Collection[str] = SCAN_SUFFIXES) -> list[ScanFile]:
     """The files under `root` in the order of their names, or `root` itself if it is a file."""
     root = Path(root).absolute()
     if not root.is_dir():
         return [ScanFile(printable(root.name), str(root), stamp_of(root), True)]
-    return sorted(walk(str(root), "", frozenset()), key=lambda file: file.name)
+    return sorted(walk(str(root), "", frozenset(), suffixes), key=lambda file: file.name)
 
 
-def walk(folder: str, prefix: str, ancestors: frozenset[str]) -> Iterator[ScanFile]:
+def walk(folder: str, prefix: str, ancestors: frozenset[str], suffixes: Collection[str]) -> Iterator[ScanFile]:
     real = os.path.realpath(folder)
     if real in ancestors:  # a link that loops
         return
@@ -52,10 +52,10 @@ def walk(folder: str, prefix: str, ancestors: frozenset[str]) -> Iterator[ScanFi
             continue
         suffix = name.rpartition(".")[2].lower() if "." in name else ""
         if os.path.isdir(path):  # noqa: PTH112 (a Path for each of 14,000 files costs more than the walk)
-            yield from walk(path, f"{prefix}{printable(name)}/", ancestors | {real})
-        elif suffix not in SCAN_SUFFIXES and not (prefix and suffix) and not os.path.exists(path):  # noqa: PTH110
+            yield from walk(path, f"{prefix}{printable(name)}/", ancestors | {real}, suffixes)
+        elif suffix not in suffixes and not (prefix and suffix) and not os.path.exists(path):  # noqa: PTH110
             yield ScanFile(f"{prefix}{printable(name)}/", path, (), True)  # a dangling link, maybe to a writer's folder
-        elif suffix in SCAN_SUFFIXES or not suffix or suffix.isdigit():
+        elif suffix in suffixes or not suffix or suffix.isdigit():
             yield ScanFile(prefix + printable(name), path, stamp_of(path), suffix in SCAN_SUFFIXES)
 
 

@@ -17,6 +17,7 @@ MAX_ELONGATION = 200  # one line of writing stays well below this
 class Page:
     grey: Array  # (height, width) uint8
     scanned_shape: tuple[int, ...] | None = None  # if the scan was stretched to make its pixels square
+    orientation: int = 1  # the file's tag, which has been applied
 
     def crop(self, x: int, y: int, width: int, height: int) -> Array:
         """The region is in the upright scan's own pixels, as an image viewer counts them."""

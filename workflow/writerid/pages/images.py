@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -78,7 +79,7 @@ def page_of(image: Image.Image, file: IO[bytes] | None = None, frame: int = 0) -
                 grey = np.rint(255 - (255 - deep_grey(file, frame)) * (alpha / np.float32(alpha.max()))).astype("u1")
     resolution = next((image.info[key] for key in RESOLUTION_KEYS if key in image.info), (0, 0))
     across, down = map(float, resolution[::-1] if orientation in (5, 6, 7, 8) else resolution)
-    return with_square_pixels(grey, across, down)
+    return replace(with_square_pixels(grey, across, down), orientation=orientation if orientation in range(9) else 1)
 
 
 def deep_grey(file: IO[bytes], frame: int) -> Array:

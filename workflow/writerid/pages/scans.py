@@ -20,6 +20,7 @@ from writerid.files import PathLike
 from writerid.pages.folders import ScanFile, list_files, stamp_of
 from writerid.pages.grey import Page, grey_of_array
 from writerid.pages.images import count_pages, read_image, read_page
+from writerid.pages.layout_masks import PageLayout
 from writerid.pages.sheets import Label, comparable
 from writerid.parallel import thread_map
 
@@ -39,17 +40,32 @@ class Scan:
     problem: str = ""  # why it cannot be used, if that is known without decoding it
     whole: Callable[[], Page] | None = None
     label: Label = field(default_factory=lambda: Label(""))
+    layout: PageLayout | None = None
+    warnings: tuple[str, ...] = ()  # those known without decoding it
 
     @property
     def identity(self) -> str:
         """All that decides which pixels are used. Stores keep pages under it, so its form must stay."""
-        return f"{self.sha256} {self.frame} {self.label.region}"
+        return f"{self.sha256} {self.frame} {self.label.region}" + (f" {self.layout.identity}" if self.layout else "")
 
     def read(self) -> Array:
         """The grey page, or its region."""
+        return self.read_with_mask()[0]
+
+    def read_with_mask(self) -> tuple[Array, Array | None]:
+        """The same, and where the lines of its layout lie on it."""
         assert self.whole, self.problem
-        page = self.whole()
-        return page.crop(*self.label.region) if self.label.region else page.grey
+        page, region = self.whole(), self.label.region
+        grey = page.crop(*region) if region else page.grey
+        if not self.layout:
+            return grey, None
+        lines = replace(page, grey=self.layout.mask(page))
+        within = lines.crop(*region) if region else lines.grey
+        if not within.any():
+            raise InputError(
+                f"no chosen line of its layout {self.layout.name} lies in its {'region' if region else 'scan'}"
+            )
+        return grey, within
 
 
 class Checksums:
