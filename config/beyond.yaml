@@ -1,7 +1,7 @@
 # The `default` model and the target `beyond`. docs/beyond.md explains the method.
 # All of this was chosen by cross-validation over ICDAR 2013's training writers, and on `collections`.
 beyond:
-  # The model is fitted on this set's training set alone.
+  # The model is fitted on this set's training set alone. config/ink.yaml says what its cleaning has seen.
   test: icdar2013
   # Development data. Those whose folders are missing are listed as not run.
   collections: [iam, khatt-lines, wills, latin-manuscripts]

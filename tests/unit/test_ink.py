@@ -6,12 +6,19 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
+from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
+from sklearn.datasets import load_sample_image
 
 from writerid.datasets.synthetic import draw_page
+from writerid.errors import InputError
+from writerid.experiments.beyond.stationery import STATIONERY
 from writerid.ink import alterations, cleaning
-from writerid.ink.alterations import ALTERATIONS, compress, frame, invert, rescale, rule, shade, skew
+from writerid.ink.alterations import compress, frame, invert, rescale, rule, shade, skew
 from writerid.ink.cleaning import find_ink
+from writerid.ink.repeats import find_repeats
+from writerid.ink.ruling import erase_ruling
+from writerid.methods.model_file import load_method
 from writerid.pages.images import read_page
 
 MANUSCRIPTS = Path(__file__).parents[3] / "shared" / "data" / "latin-manuscripts"
@@ -119,7 +126,7 @@ def test_strokes_that_cross_a_rule_stay_whole():
     for x in range(60, 840, 60):
         cv2.ellipse(page, (x, 100), (14, 30), x % 50, 0, 360, 0, 3)
     page[99:102] = 0
-    ink = find_ink(page).binary
+    ink = 255 - erase_ruling(255 - page, 255 - page, pen=3)
     assert cv2.connectedComponents(255 - ink)[0] - 1 == 13
     assert cv2.connectedComponents(ink, connectivity=4)[0] - 1 == 13 + 1
 
@@ -151,7 +158,7 @@ def test_resolution_need_not_be_known(factor):
 
 def test_a_large_scan_is_reduced(monkeypatch):
     scan = rescale(handwriting(), 2)
-    monkeypatch.setattr(cleaning, "_MOST_PIXELS", scan.size // 3)
+    monkeypatch.setattr(cleaning, "MOST_PIXELS", scan.size // 3)
     ink = find_ink(scan)
     assert ink.scale == 0.5
     assert_same_ink(on_scan(ink, scan.shape), scan)
@@ -200,7 +207,8 @@ def test_a_form_loses_its_print_and_its_box(scan):
 
 
 def test_a_bold_letterhead_is_left_out():
-    page = np.pad(two_tone(alterations.thin(np.tile(handwriting(), (2, 2)))), ((220, 0), (0, 0)), constant_values=255)
+    writing = np.block([[handwriting(1), handwriting(2)], [handwriting(4), handwriting(5)]])
+    page = np.pad(two_tone(alterations.thin(writing)), ((220, 0), (0, 0)), constant_values=255)
     headed = Image.fromarray(page.copy())
     ImageDraw.Draw(headed).text((60, 30), "Acme Trading Company Ltd", 0, ImageFont.load_default(120), stroke_width=1)
     assert_same_ink(on_scan(find_ink(np.asarray(headed)), page.shape), page)
@@ -228,28 +236,126 @@ def test_a_repeated_passage_is_not_print():
     assert_same_ink(on_scan(find_ink(page), page.shape), page)
 
 
-@pytest.mark.parametrize(("alter", "width"), [(alterations.thicken, 8), (alterations.thin, 4)])
-def test_a_pen_changes_by_a_pixel_on_each_side(alter, width):
-    page = np.full((60, 60), 255, np.uint8)
-    page[10:50, 20:26] = 0
-    assert (alter(page)[30] < 128).sum() == width
+@pytest.mark.parametrize("scan", [np.copy, scanned])
+def test_type_has_twins_and_a_hand_has_none_even_if_pasted_twice(scan):
+    views = [255 - rescale(scan(page), 0.47) for page in (typed(50, 1900), np.tile(handwriting(), (2, 1)))]
+    of_type, of_hand = (find_repeats(view, view > 100)[1].mean() for view in views)
+    assert of_type > 0.2 and of_hand < 0.05
 
 
-def test_thinning_breaks_no_hairline():
-    page = cv2.line(np.full((60, 60), 255, np.uint8), (5, 30), (55, 30), 0)
-    assert (alterations.thin(page, 2)[30, 7:54] < 128).all()
+def test_joined_print_is_flagged():
+    """Arabic letters in their initial, medial and final forms, which need no shaping."""
+    letters = np.random.default_rng(0).choice(
+        [0xFE8F, 0xFE9D, 0xFEB1, 0xFEC9, 0xFED1, 0xFED9, 0xFEDD, 0xFEE1], (9, 9, 4)
+    )
+    text = "\n".join(" ".join("".join(map(chr, word + (1, 3, 3, 2))) for word in line) for line in letters)
+    font = ImageFont.truetype(findfont("DejaVu Sans"), 50, layout_engine=ImageFont.Layout.BASIC)
+    image = Image.new("L", (1400, 800), 255)
+    ImageDraw.Draw(image).multiline_text((30, 30), text, 0, font, spacing=30)
+    assert find_ink(np.asarray(image)).printed
 
 
-@pytest.mark.parametrize("name", ALTERATIONS)
-def test_an_alteration_gives_a_new_grey_page(name):
+def test_pale_words_stay_beside_black_ones():
     page = handwriting()
-    page.flags.writeable = False
-    altered = ALTERATIONS[name].apply(page)
-    assert (altered.dtype, altered.ndim) == (np.uint8, 2)
-    assert np.array_equal(altered, page) == (name == "unaltered")
+    faded = page.copy()
+    faded[:, 640:] = np.maximum(page[:, 640:], 175)
+    assert_same_ink(on_scan(find_ink(scanned(faded)), page.shape), page)
 
 
-def test_only_true_tags_follow_the_size():
-    widths = {name: ALTERATIONS[name].apply(PAPER).shape[1] for name in ALTERATIONS if "dpi" in name}
-    true = {name for name, width in widths.items() if ALTERATIONS[name].dpi == 300 * width / PAPER.shape[1]}
-    assert true == {"150dpi", "200dpi", "400dpi", "600dpi"}
+def test_pale_writing_stays_beside_a_black_edge():
+    page = handwriting()
+    scan = np.maximum(page, 215)
+    scan[:, 5:17] = scan[-17:-5] = 0
+    assert_same_ink(on_scan(find_ink(scan), page.shape), page)
+
+
+def test_grainy_pencil_comes_out_solid():
+    page = two_tone(rescale(handwriting(), 1.5))
+    grain = np.random.default_rng(0).uniform(0.15, 1, page.shape)
+    ink = find_ink((235 - 0.35 * grain * (255 - page)).astype(np.uint8))
+    assert_same_ink(on_scan(ink, page.shape), page)
+    marks, true_marks = (cv2.connectedComponents(255 - binary)[0] for binary in (ink.binary, page))
+    assert marks < 1.3 * true_marks
+
+
+@pytest.mark.parametrize("name", ["form", "stamps"])
+def test_short_labels_and_round_stamps_are_left_out(name):
+    page = handwriting()
+    scan = STATIONERY[name][1](page)
+    alone = np.full_like(scan, 255)
+    alone[-20 - len(page) : -20, : page.shape[1]] = page
+    assert_same_ink(on_scan(find_ink(scan), scan.shape), alone, gained=0.01)
+
+
+def test_a_turned_rubber_stamp_is_left_out():
+    page = np.pad(np.tile(handwriting(), (2, 1)), ((0, 0), (260, 0)), constant_values=255)
+    stamped = page.copy()
+    stamped[:900, :238] = np.rot90(typed()[:, :900])
+    ink = find_ink(stamped)
+    assert ink.turned == 0
+    assert_same_ink(on_scan(ink, page.shape), page, gained=0.01)
+
+
+def test_only_the_ink_within_a_mask_is_used():
+    page, within = handwriting(), np.zeros(handwriting().shape, bool)
+    within[:, :600] = True
+    assert_same_ink(on_scan(find_ink(page, within), page.shape), np.where(within, page, 255), gained=0)
+
+
+def music():
+    page = np.full((900, 1300), 255, np.uint8)
+    random = np.random.default_rng(0)
+    for top in range(80, 800, 180):
+        page[top + 16 * np.arange(5), 40:-40] = 0
+        for x in range(80, 1240, 45):
+            y = top + 8 * int(random.integers(9))
+            cv2.ellipse(page, ((x, y), (22, 15), -20), 0, -1)
+            cv2.line(page, (x + 10, y), (x + 10, y - 52), 0, 2)
+    return page
+
+
+def relief(smoothness):
+    return cv2.GaussianBlur(np.random.default_rng(0).normal(size=(900, 1300)), (0, 0), smoothness)
+
+
+PICTURES = {
+    "music": music,
+    "map": lambda: np.where(cv2.Laplacian(np.floor(relief(40) * 250), cv2.CV_64F), 0, 255).astype(np.uint8),
+    "photograph": lambda: load_sample_image("flower.jpg")[..., 1],
+    "dithered": lambda: 255 * np.uint8(Image.fromarray(rescale(load_sample_image("flower.jpg"), 2)).convert("1")),
+    "static": lambda: np.random.default_rng(0).choice(np.uint8([0, 255]), (1200, 900)),
+}
+
+
+@pytest.mark.parametrize("name", PICTURES)
+def test_a_picture_is_skipped_for_having_no_handwriting(name):
+    with pytest.raises(InputError, match="no handwriting"):
+        load_method().encode(PICTURES[name]())
+
+
+def test_an_empty_sheet_is_skipped_as_blank():
+    with pytest.raises(InputError, match="blank"):
+        load_method().encode(scanned(PAPER))
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+@pytest.mark.parametrize("writer", [0, 4])
+def test_a_turned_page_gives_the_upright_pages_ink(writer, turns):
+    page = scanned(skew(handwriting(writer), 2))
+    scan, straight = np.rot90(page, turns), find_ink(page)
+    ink = find_ink(scan)
+    assert (straight.turned, ink.turned, ink.warnings) == (0, 90 * turns, ())
+    assert np.array_equal(ink.binary, straight.binary)
+    assert (on_scan(ink, scan.shape) != np.rot90(on_scan(straight, page.shape), turns)).mean() < 1e-3
+
+
+def test_a_page_written_both_ways_up_is_left_and_warned_of():
+    ink = find_ink(np.vstack([handwriting(), handwriting()[::-1, ::-1]]))
+    assert (ink.turned, ink.warnings) == (0, ("unsure which way is up",))
+
+
+def test_a_coarse_scan_and_a_page_of_mostly_print_are_warned_of():
+    assert find_ink(rescale(handwriting(), 0.45)).warnings == ("low resolution",)
+    mostly_print = np.vstack([typed(44, 2560), typed(60, 2560), rescale(handwriting()[:135], 2)])
+    mostly_print[-270:, 1200:] = 255
+    assert find_ink(mostly_print).warnings == ("much ink discarded",)

@@ -37,7 +37,6 @@ def encoded(monkeypatch):
     """The shape of each page that gets encoded."""
     shapes, sample = [], DefaultMethod.sample
     monkeypatch.setattr(DefaultMethod, "sample", lambda self, ink: shapes.append(ink.binary.shape) or sample(self, ink))
-    monkeypatch.setattr(stores, "TRIED_PAGES", 1)
     return shapes
 
 
@@ -78,37 +77,39 @@ def test_a_model_of_format_1_keeps_every_parameter_and_its_ratios(found, tmp_pat
     np.testing.assert_allclose(model[0].evidence(samples, samples).unbounded, expected, atol=1e-4)
 
 
+def test_a_report_says_that_a_model_is_from_an_earlier_encoder(tmp_path):
+    a, b = (save(tmp_path / f"{number}.png", page(1, number)) for number in range(2))
+    for model in MODEL, None:
+        report = (answer("verify", a=a, b=b, model=model, out=tmp_path / "out") / "report.html").read_text("utf-8")
+        assert ("earlier encoder" in report) == (model == MODEL)
+
+
 def test_a_model_of_format_1_keeps_its_exemplar_svms(found):
     assert_same_matches(found[1](method="paper") / "matches.csv", FORMAT_1 / "paper-matches.csv")
 
 
-def test_an_output_folder_of_format_1_keeps_its_pages_and_their_marks(found, encoded, tmp_path, monkeypatch):
+def test_an_output_folder_of_format_1_is_encoded_again_and_keeps_its_answer(found, encoded):
     out, search = found
     before = folders(out)
-    search(pages=save(tmp_path / "other.png", page(9, 0)), model=None, out=shutil.copytree(out, tmp_path / "copy"))
-    assert set(before) < set(folders(tmp_path / "copy"))  # another model neither takes the store nor removes it
-
-    encoded.clear()
-    monkeypatch.setattr(DefaultMethod, "contributions", lambda *_: pytest.fail("the places were known"))
     search()
-    assert len(encoded) == 2 and folders(out) == before  # the page tried, and the blank one, which has no stored ink
-    assert_same_matches(out / "matches.csv", FORMAT_1 / "found/matches.csv")
+    assert len(encoded) == 7 and len(folders(out)) == 1 and folders(out) != before
+    ours, frozen = (pd.read_csv(folder / "matches.csv").query("rank == 1") for folder in (out, FORMAT_1 / "found"))
+    pd.testing.assert_frame_equal(ours, frozen, atol=0.05)
     assert tables(out)["groups.csv"] == tables(FORMAT_1 / "found")["groups.csv"]
     frozen = pd.read_csv(FORMAT_1 / "found/pages.csv")
-    pd.testing.assert_frame_equal(pd.read_csv(out / "pages.csv")[frozen.columns], frozen)
+    pd.testing.assert_frame_equal(pd.read_csv(out / "pages.csv")[frozen.columns], frozen, rtol=0.1)
+
+
+def test_another_model_neither_takes_a_store_nor_removes_it(found, tmp_path):
+    out, search = found
+    before = folders(search())
+    search(pages=save(tmp_path / "other.png", page(9, 0)), model=None)
+    assert set(before) < set(folders(out))
 
 
 def test_only_new_goes_on_from_a_search_of_format_1(found, tmp_path):
     save(tmp_path / "scans/new.png", page(2, 7))
     assert {row["page"] for row in read_csv(found[1](only_new=True) / "matches.csv")} == {"new.png"}
-
-
-def test_a_store_whose_vectors_are_not_this_encoders_is_not_taken_over(found, encoded):
-    out, search = found
-    [pack] = out.glob("**/packs/*.npz")
-    np.savez(pack, **load_arrays(pack) | {"sample.vector": 1.02 * load_arrays(pack)["sample.vector"]})
-    assert_same_matches(search() / "matches.csv", FORMAT_1 / "found/matches.csv")
-    assert len(encoded) == 1 + 7
 
 
 @pytest.mark.parametrize(("name", "value"), [("ENCODER_VERSION", 99), ("ENCODING_LIBRARIES", {"OpenCV": "9"})])
@@ -124,7 +125,7 @@ def test_another_encoder_or_opencv_replaces_the_store(found, encoded, monkeypatc
 
 def test_another_decoder_encodes_only_the_pages_that_it_reads_differently(found, encoded, monkeypatch):
     out, search = found
-    search()
+    before = {path.name for path in search().glob("report_files/*.png")}
 
     def read_differently(path, frame):
         grey = read_page(path, frame).grey
@@ -137,8 +138,8 @@ def test_another_decoder_encodes_only_the_pages_that_it_reads_differently(found,
     assert len(encoded) == 2 and len(list(out.glob("**/packs/*.npz"))) == 1
     assert not any(out.glob("**/checksums-v1.npz"))
     # The report marks places by a picture's name, so the changed page must not keep its own.
-    ours, frozen = ({path.name for path in folder.glob("report_files/*.png")} for folder in (out, FORMAT_1 / "found"))
-    assert len(ours - frozen) == len(frozen - ours) == 1
+    after = {path.name for path in out.glob("report_files/*.png")}
+    assert len(after - before) == len(before - after) == 1
 
 
 def test_an_export_of_format_1_gives_its_figure_and_has_the_arrays_of_todays(demo, tmp_path):

@@ -1,6 +1,6 @@
-from writerid.experiments.beyond.wiring import FIGURES, LAYOUTS, RATIOS, STATISTICS
+from writerid.experiments.beyond.wiring import FIGURES, INK_TABLES, LAYOUTS, RATIOS, STATISTICS
 
-ANSWERS = "results/default/answers.npz"
+ANSWERS, INK_MEASURES = "results/default/answers.npz", "results/ink/measures/{dataset}.npz"
 CAPTION = {"caption": "../report/beyond.rst", "category": "Beyond the paper"}
 TABLES = {
     name: report(f"results/beyond/tables/{name}.csv", labels={"result": f"{name} table"}, **CAPTION) for name in LAYOUTS
@@ -113,6 +113,54 @@ use rule job as tabulate_casework with:
         call=library("experiments.beyond.casework:tabulate_casework"),
         status=beyond.status,
         seed=settings.seed,
+
+
+use rule job as measure_ink with:
+    """How much of each page's writing is kept, what else is, and whether it comes upright."""
+    input:
+        model=MODEL,
+        listing="results/pages/{dataset}.csv",
+    output:
+        measures=INK_MEASURES,
+    log:
+        "results/logs/measure_ink/{dataset}.log",
+    threads: MAX_THREADS
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        call=library("experiments.ink.measuring:measure_pages"),
+        unfitted=lambda wildcards: settings.ink.unfitted_network(wildcards.dataset),
+        compared=lambda wildcards: wildcards.dataset in settings.ink.compared,
+
+
+use rule job as tabulate_ink with:
+    """Those measures for each collection."""
+    input:
+        measures=expand(INK_MEASURES, dataset=beyond.measured),
+    output:
+        tables=[TABLES[name] for name in INK_TABLES],
+    log:
+        "results/logs/tabulate_ink.log",
+    params:
+        call=library("experiments.ink.table:tabulate_ink"),
+        status=beyond.ink_status,
+
+
+use rule job as tabulate_stationery with:
+    """How often a shared form or stamp makes two writers one."""
+    input:
+        model=MODEL,
+        listing=listing_file(beyond.test),
+    output:
+        table=TABLES["stationery"],
+    log:
+        "results/logs/tabulate_stationery.log",
+    threads: MAX_THREADS
+    params:
+        call=library("experiments.beyond.stationery:tabulate_stationery"),
+        dataset=beyond.test,
+        status=beyond.status[beyond.test],
 
 
 use rule job as tabulate_ablation with:

@@ -29,11 +29,12 @@ def library(function: str) -> dict[str, str]:
 
 
 def dependencies(module: str) -> set[Path]:
-    """A module's file, those of the library that it imports at any remove, and the templates beside them."""
+    """A module's file, those of the library that it imports at any remove, and their templates and networks."""
     found = pending = {LIBRARY.joinpath(*module.split(".")).with_suffix(".py")}
     while pending := {imported for path in pending for imported in _imports(path)} - found:
         found = found | pending
-    return found | {folder for path in found if (folder := path.with_name("templates")).is_dir()}
+    networks = {path.with_name("networks") for path in found if path.name == "network.py"}
+    return found | networks | {folder for path in found if (folder := path.with_name("templates")).is_dir()}
 
 
 @cache

@@ -18,6 +18,7 @@ from writerid.parallel import thread_map
 
 PAGES_IN_A_PACK = 256
 SECONDS_BETWEEN_PACKS = 10
+LITTLE_WRITING = 60  # letters: about a line
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Intake:
                     scan.name, scan.side, page.sample, page.reason, scan.sha256,
                     label.writer, label.region, label.columns,
                     pictures=page.pictures, turned=page.turned, layout=scan.layout,
-                    warnings=scan.warnings + page.warnings if page.sample else (),
+                    warnings=scan.warnings + warnings_of(page),
                 )
             )  # fmt: skip
         return pages
@@ -87,3 +88,9 @@ class Intake:
         name = uuid.uuid4().hex if stored else key  # the page is no longer the one in the stored pictures
         pictures = save_pictures(self.store.pictures, name, grey, ink) if self.store else None
         return Encoded(sample, "", pictures, turned=int(ink.turned), warnings=ink.warnings), True
+
+
+def warnings_of(page: Encoded) -> tuple[str, ...]:
+    if page.sample is None:
+        return ()
+    return ("little writing",) * (page.sample.letters < LITTLE_WRITING and not page.sample.printed) + page.warnings

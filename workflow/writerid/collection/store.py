@@ -19,7 +19,6 @@ import numpy as np
 
 from writerid.arrays import load_arrays, save_arrays
 from writerid.collection.pictures import Pictures
-from writerid.errors import InputError
 from writerid.files import write_text
 from writerid.methods.landmarks import joined, no_landmarks, parted
 from writerid.methods.method import Method
@@ -32,7 +31,6 @@ LABEL = "label.json"
 # The keys in a pack, in the order of the fields that they fill.
 SAMPLE_KEYS = ("vector", "noise", "letters", "novelty", "printed", "pages")
 PICTURE_KEYS = ("key", "scan_size", "ink_size", "ink_to_scan", "printed")
-TRIED_PAGES = 4
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ class Store:
         self.folder, self.packs, self.pictures = folder, folder / "packs", folder / "pictures"
         self.reader = short_hash(reader_versions())
         self.checksums = folder.parents[1] / f"checksums-{self.reader}.npz"  # and page counts, which a reader decides
-        self.label: dict[str, Any] = {"encoder": 1}  # all that is known of a store from writerid 0.1
+        self.label: dict[str, Any] = {}
         with suppress(OSError, ValueError):
             self.label = json.loads((folder / LABEL).read_bytes())
 
@@ -68,31 +66,15 @@ class Store:
     def open(root: Path, method: Method) -> "Store":
         """The stores of other encoders are removed, and those of other models are kept."""
         encoder = {"encoder": ENCODER_VERSION, "libraries": ENCODING_LIBRARIES}
-        label, stores = encoder | {"method": method.fingerprint}, []
-        new = Store(root / f"v{STORE_FORMAT}" / short_hash(label))
-        for outdated in set(root.glob("checksums-*")) - {new.checksums}:
+        label = encoder | {"method": method.fingerprint}
+        store = Store(root / f"v{STORE_FORMAT}" / short_hash(label))
+        for outdated in set(root.glob("checksums-*")) - {store.checksums}:
             outdated.unlink(missing_ok=True)
-        for store in map(Store, root.glob(f"v{STORE_FORMAT}/*")):
-            if any(store.label.get(key, value) != value for key, value in encoder.items()):
-                shutil.rmtree(store.folder, ignore_errors=True)
-            elif store.label == label:
-                return store
-            elif "method" not in store.label:
-                stores.append(store)
-        store = next((store for store in stores if store.agrees_with(method)), new)
+        for other in map(Store, root.glob(f"v{STORE_FORMAT}/*")):
+            if any(other.label.get(key) != value for key, value in encoder.items()):
+                shutil.rmtree(other.folder, ignore_errors=True)
         write_text(store.folder / LABEL, json.dumps(label))
-        return store
-
-    def agrees_with(self, method: Method) -> bool:
-        """Whether the method makes the stored vectors of the stored ink, for a few pages."""
-        keys = [key for _, index in self.indexes() for key, entry in index.items() if "row" in entry]
-        tried = [(page.sample, page.pictures) for page in self.load(keys[:TRIED_PAGES]).values()]
-        with suppress(InputError, ValueError):  # damaged ink, or vectors of another length
-            return bool(tried) and all(
-                sample and pictures and np.allclose(method.sample(pictures.read_ink()).vector, sample.vector, atol=1e-4)
-                for sample, pictures in tried
-            )
-        return False
+        return Store(store.folder)
 
     def indexes(self) -> Iterator[tuple[Path, dict[str, Any]]]:
         for pack in sorted(self.packs.glob("[!.]*.npz")):

@@ -9,6 +9,7 @@ from writerid.config.base import Name
 from writerid.config.beyond import Beyond
 from writerid.config.casework import Casework
 from writerid.config.datasets import Archive, Datasets
+from writerid.config.ink import InkSettings
 
 
 class Settings(experiments.Stages):
@@ -29,4 +30,5 @@ class Settings(experiments.Stages):
     archives: dict[Name, Archive]
     datasets: Datasets
     beyond: Beyond
+    ink: InkSettings
     casework: Casework

@@ -20,7 +20,7 @@ LEGEND = (
 
 def table_lines(table: Path, layout: Layout) -> Iterator[str]:
     records = read_csv(table)
-    if "metric" in records[0] and "value" in records[0]:
+    if not records or {"metric", "value"} <= set(records[0]):
         for grid in grids(table, layout):
             yield from [*as_markdown(grid), ""]
     else:

@@ -1,26 +1,29 @@
-"""The handwriting alone, from any scan."""
+"""The handwriting alone, and upright, from any scan."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from writerid.arrays import Array
-from writerid.ink.clutter import find_clutter
-from writerid.ink.contrast import Contrast, bright_paper, ink_level, measure_contrast, square, trace_strokes
-from writerid.ink.machine_print import find_print, is_typed
-from writerid.ink.marks import Marks, find_marks
-from writerid.ink.ruling import erase_ruling
+from writerid.ink.network import SHIPPED
+from writerid.ink.polarity import bright_paper
 from writerid.ink.skew import level, measure_skew
+from writerid.ink.strokes import PEN, trace_strokes
+from writerid.ink.upright import upright
+from writerid.ink.view import reduced
 
-_MOST_PIXELS = 16_000_000
-"""Larger scans are reduced by a whole factor. A4 at 400 dpi is not."""
+MOST_PIXELS = 16_000_000  # larger scans are reduced by a whole factor. A4 at 400 dpi is not.
+SMALLEST_CLEAR_SIZE = 11.0  # pixels: ordinary writing at 150 dpi
+MUCH_DISCARDED = "much ink discarded"
+LEAST_USED_SHARE, FEWEST_LETTERS = 0.5, 10  # of the marks; and how many there must be for that to matter
 
 
 @dataclass(frozen=True)
 class Ink:
     binary: Array
-    """The handwriting as a binary page (ink 0, paper 255). All paper if the page is blank."""
+    """The handwriting as a binary page (ink 0, paper 255). All paper if there is none."""
     to_scan: Array
     """(2, 3) affine map from (x, y, 1) in `binary` to (x, y) in the scan."""
     scale: float
@@ -33,43 +36,31 @@ class Ink:
     """What a person should check, in a few words each."""
 
 
-def find_ink(grey: Array, within: Array | None = None) -> Ink:
-    """The handwriting on a grey page, or only where the mask `within` is set. No resolution need be known."""
-    factor = min(int(np.ceil((grey.size / _MOST_PIXELS) ** 0.5)), *grey.shape)
-    if factor > 1:
-        grey = cv2.resize(grey, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
-    marks, writing, pen = _find_writing(bright_paper(grey))
-    # A bold heading's fattest letters pass for blots, and its row is not recognised without them.
-    printed = find_print(marks, writing | (marks.thickness > 3 * pen)) & writing
-    typed = is_typed(marks, printed, writing & ~printed)
-    mask = marks.draw(writing if typed else writing & ~printed)
-    if within is not None:
-        mask[cv2.resize(within.astype(np.uint8), mask.shape[::-1], interpolation=cv2.INTER_NEAREST) == 0] = 0
-    mask, to_reduced = level(mask, measure_skew(mask, pen))
-    to_scan = factor * to_reduced
+def find_ink(grey: Array, within: Array | None = None, network: Path = SHIPPED) -> Ink:
+    """The handwriting on a grey page, or only where the boolean `within` is set. No resolution need be known."""
+    if min(grey.shape) < SMALLEST_CLEAR_SIZE:
+        return Ink(np.full_like(grey, 255), np.eye(2, 3), 1.0, False)
+    grey, factor = prepared(grey)
+    within = None if within is None else reduced(within.view(np.uint8), factor).view(bool)
+    page = upright(grey, within, network)
+    found, mask = page.survey, np.zeros_like(page.grey)
+    if found.usable.any():
+        mask = trace_strokes(page.grey, found.usable, found.zoom, found.size)
+    if page.within is not None:
+        mask *= page.within
+    mask, to_upright = level(mask, measure_skew(mask, PEN * found.size))
+    to_scan = factor * (page.to_scan @ np.vstack([to_upright, (0, 0, 1)]))[:2]
     to_scan[:, 2] += (factor - 1) / 2
-    return Ink(cv2.bitwise_not(mask), to_scan, 1 / factor, typed)
+    doubts = {
+        MUCH_DISCARDED: found.letters > FEWEST_LETTERS and found.used_share < LEAST_USED_SHARE,
+        "low resolution": found.usable.any() and factor * found.size < SMALLEST_CLEAR_SIZE,
+        "unsure which way is up": not page.sure,
+    }
+    warnings = tuple(warning for warning, applies in doubts.items() if applies)
+    return Ink(cv2.bitwise_not(mask), to_scan, 1 / factor, found.typed, 90 * page.turns, warnings)
 
 
-def _find_writing(grey: Array) -> tuple[Marks, Array, float]:
-    """The page's marks, which of them are writing or print, and their stroke width."""
-    contrast = measure_contrast(grey, max(41, max(grey.shape) // 60))
-    threshold = ink_level(contrast)
-    dark = cv2.threshold(contrast.darkness, threshold, 255, cv2.THRESH_BINARY)[1]
-    rough = find_marks(dark, contrast.darkness)
-    pen = rough.pen(rough.area > 8)
-    marks, writing, pen = _sift(contrast, threshold, pen)
-    # Black rules, edges or stamps raise the threshold above pale writing. Without them it falls.
-    discarded = cv2.subtract(dark, marks.draw(writing))
-    if cv2.countNonZero(discarded) > 0.15 * cv2.countNonZero(dark):
-        lower = ink_level(contrast, cv2.dilate(discarded, square(7)))
-        if lower < 0.85 * threshold:
-            return _sift(contrast, lower, pen)
-    return marks, writing, pen
-
-
-def _sift(contrast: Contrast, threshold: float, pen: float) -> tuple[Marks, Array, float]:
-    mask = erase_ruling(trace_strokes(contrast, threshold, pen), contrast.darkness, pen)
-    marks = find_marks(mask, contrast.darkness)
-    pen = marks.pen((marks.peak > 1.2 * threshold) & (marks.area > 8))
-    return marks, ~find_clutter(marks, contrast, threshold, pen), pen
+def prepared(grey: Array) -> tuple[Array, int]:
+    """The page black on white and not too large, and the factor by which it was reduced."""
+    factor = min(int(np.ceil((grey.size / MOST_PIXELS) ** 0.5)), *grey.shape)
+    return bright_paper(reduced(grey, factor)), factor

@@ -23,6 +23,10 @@ class Origin:
     population: str  # whose writing the likelihood ratios were calibrated on
     encoder: int = ENCODER_VERSION
 
+    @property
+    def is_earlier(self) -> bool:
+        return self.encoder < ENCODER_VERSION
+
 
 class Method(Protocol):
     """A fitted method. One that inherits from this writes the first five functions, and gets the rest."""

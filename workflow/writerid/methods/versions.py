@@ -9,7 +9,7 @@ import cv2
 from writerid import __version__
 
 # All the code between a grey page and its sample. tests/unit/test_released.py fails if that changes and this doesn't.
-ENCODER_VERSION = 1
+ENCODER_VERSION = 2
 ENCODING_LIBRARIES = {"OpenCV": cv2.__version__}
 # The code between a file and its grey pages. Raise it when some file gives other pages or pixels.
 READER_VERSION = 2

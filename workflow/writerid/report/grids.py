@@ -1,5 +1,6 @@
 """A tidy table turned into grids for reading, whose cells HTML, Markdown and the terminal all print."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -8,6 +9,7 @@ from writerid.files import PathLike, read_csv
 
 Layout = tuple[Sequence[str], Sequence[str]]  # the tidy columns that tell the grids apart, and a grid's columns
 BY_DATASET: Layout = ("part", "dataset"), ("metric",)
+DIGITS = {"Cllr": 3, "^(seconds|EER|ARI)$|LR|^score|get-turned": 2, "^(groups|writers|pages)$|mate|^lost": 0}
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,7 @@ class Cell:
     @staticmethod
     def of(record: Mapping[str, str]) -> "Cell":
         metric = record["metric"]
-        digits = 3 if "Cllr" in metric else 2 if metric in ("seconds", "EER", "ARI") or "LR" in metric else 1
-        shape = ".0f" if metric in ("groups", "writers") else f".{digits}f"
+        shape = next((f".{digits}f" for pattern, digits in DIGITS.items() if re.search(pattern, metric)), ".1f")
         shapes = dict.fromkeys(("value", "low", "high", "published"), shape) | {"difference": f"+{shape}"}
         return Cell(**{key: format(float(record[key]), shapes[key]) for key in shapes if record.get(key)})
 

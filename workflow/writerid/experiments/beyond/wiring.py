@@ -16,10 +16,12 @@ TITLES = {
     "best": "best (relies on the pen too)",
     "best+rerank": "best+rerank (uses the other pages)",
 }
+INK_TABLES = "ink", "upright", "layouts"
 LAYOUTS: dict[str, Layout] = {
     "beyond": BY_DATASET,
     **dict.fromkeys(("robustness", "amounts"), (("dataset",), ("method", "metric"))),
     **dict.fromkeys(("evidence", "identification", "grouping"), ((), ("metric",))),
+    **dict.fromkeys((*INK_TABLES, "stationery"), ((), ("metric",))),
     "ablation": BY_DATASET,
 }
 STATISTICS, RATIOS = "results/default/statistics/{dataset}.npz", "results/default/ratios.npz"
@@ -30,14 +32,21 @@ FIGURES |= {"tippett": RATIOS, "calibration": RATIOS}
 class BeyondWiring:
     def __init__(self, plan: Plan, data: Path) -> None:
         self.plan, beyond, datasets = plan, plan.settings.beyond, plan.settings.datasets
-        require("data set", [beyond.test, *beyond.collections], datasets)
+        measured = [*plan.settings.ink.measured, beyond.test]
+        require("data set", [*measured, *beyond.collections], datasets)
         self.test, self.train = beyond.test, datasets[beyond.test].train
         self.status = dict.fromkeys([self.train, self.test], "run")
-        for name in beyond.collections:
+        for name in [*beyond.collections, *plan.settings.ink.measured]:
             self.status[name] = "development" if (data / str(datasets[name].folder)).is_dir() else "not run"
         self.status |= {name: "synthetic" for name in self.status if datasets[name].drawing}
         self.collections = [name for name in beyond.collections if self.status[name] != "not run"]
         not_run = [name for name in beyond.collections if name not in self.collections]
+        in_tables = [name for name in measured if datasets[name].layouts], measured, plan.settings.ink.compared
+        self.ink_status = {
+            table: {name: self.status[name] for name in measured if name in names}
+            for table, names in zip(INK_TABLES, in_tables, strict=True)
+        }
+        self.measured = [name for name in measured if self.status[name] != "not run"]
         self.roles = {"train": self.train, "test": self.test, "not_run": not_run}
         self.rows = [
             with_files({"dataset": name, "status": self.status[name], "method": method, "title": title})

@@ -8,7 +8,8 @@ import numpy as np
 
 from writerid.arrays import Array
 from writerid.config.beyond import DefaultRecipe
-from writerid.ink.cleaning import Ink, find_ink
+from writerid.errors import InputError
+from writerid.ink.cleaning import MUCH_DISCARDED, Ink, find_ink
 from writerid.methods.calibration import Calibration
 from writerid.methods.contours import Contours, point_shares
 from writerid.methods.default.embedding import Embedding
@@ -34,6 +35,8 @@ class DefaultMethod(Method):
         return find_ink(grey, within)
 
     def sample(self, ink: Ink) -> Sample:
+        if MUCH_DISCARDED in ink.warnings and ink.binary.all():
+            raise InputError("no handwriting: it holds only pictures, lines, stamps or noise")
         writing = normalise(ink.binary)
         return self.embedding.samples(statistics_of_halves(self.streams, writing)[None], np.array([writing.letters]))[0]
 

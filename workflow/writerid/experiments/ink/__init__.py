@@ -1,0 +1,1 @@
+"""Fitting the network that finds the handwriting, and measuring it against layouts."""
