@@ -287,6 +287,22 @@ def test_short_labels_and_round_stamps_are_left_out(name):
     assert_same_ink(on_scan(find_ink(scan), scan.shape), alone, gained=0.01)
 
 
+def test_writing_below_a_page_of_print_is_found():
+    words = np.random.default_rng(0).choice(" ".join(TYPED[:2]).split(), (30, 9))
+    image = Image.new("L", (1280, 1400), 255)
+    ImageDraw.Draw(image).multiline_text(
+        (30, 30), "\n".join(map(" ".join, words)), 0, ImageFont.load_default(32), spacing=12
+    )
+    scan = np.vstack([image, handwriting()])
+    assert_same_ink(on_scan(find_ink(scan), scan.shape), np.vstack([np.full_like(image, 255), handwriting()]))
+
+
+def test_blurred_italics_are_left_out():
+    card = STATIONERY["italic"][1](handwriting())
+    found = on_scan(find_ink(card), card.shape)
+    assert found[:170].sum() < 0.02 * found[170:].sum()
+
+
 def test_a_turned_rubber_stamp_is_left_out():
     page = np.pad(np.tile(handwriting(), (2, 1)), ((0, 0), (260, 0)), constant_values=255)
     stamped = page.copy()

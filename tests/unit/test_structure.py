@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,8 @@ from cases import ENVIRONMENT, ROOT
 from writerid.code_hashes import LIBRARY, dependencies
 
 RULES = "".join(path.read_text() for path in (ROOT / "workflow/rules").iterdir())
-CALLED = sorted(set(re.findall(r'library\("([\w.]+):', RULES)))
+NEED_TORCH = set() if find_spec("torch") else {"experiments.ink.fitting"}
+CALLED = sorted(set(re.findall(r'library\("([\w.]+):', RULES)) - NEED_TORCH)
 
 
 def names(module):
@@ -39,6 +41,7 @@ for module in sys.argv[1:]:
 @pytest.mark.parametrize(
     ("module", "file", "reruns"),
     [
+        ("experiments.beyond.statistics", "ink/networks", True),
         ("experiments.beyond.statistics", "encoding/encodings.py", True),  # `residuals`
         ("experiments.paper.scoring", "scoring/exemplar.py", True),  # imported inside a function
         ("experiments.paper.report", "report/templates", True),

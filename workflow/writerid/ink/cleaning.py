@@ -41,7 +41,7 @@ def find_ink(grey: Array, within: Array | None = None, network: Path = SHIPPED) 
     if min(grey.shape) < SMALLEST_CLEAR_SIZE:
         return Ink(np.full_like(grey, 255), np.eye(2, 3), 1.0, False)
     grey, factor = prepared(grey)
-    within = None if within is None else reduced(within.view(np.uint8), factor).view(bool)
+    within = None if within is None else reduced(np.asarray(within, bool).view(np.uint8), factor).view(bool)
     page = upright(grey, within, network)
     found, mask = page.survey, np.zeros_like(page.grey)
     if found.usable.any():

@@ -10,6 +10,7 @@ WORD, LINES = (15, 9), (61, 25)  # cells across and down
 CELL_WEIGHT, WORD_WEIGHT, LINES_WEIGHT = 0.3, 0.5, 0.4  # of their mean log odds of writing against print
 SURE_PRINT, SOME_CELLS = -3.0, 60  # log odds; and so much of it shows that the page has print at all
 PRINTLESS_BIAS, PRINTED_BIAS = 2.0, -1.0  # log odds of writing, on a page without and with it
+MOSTLY_WRITING = 0.6, 0.9  # share of the text. With less, the page is taken to have print, however unsure each word is.
 ACROSS = 0.5  # log likelihood of lying sideways, over that of lying level
 
 
@@ -18,7 +19,8 @@ def weigh_context(kinds: Array, marks: Array) -> Array:
     text = marks * (1 - kinds[OTHER])
     own = np.log((kinds[WRITING].clip(0) + 1e-4) / (kinds[PRINT].clip(0) + 1e-4))
     word, lines = (mean_around(own, text, window) for window in (WORD, LINES))
-    bias = np.interp(text[word < SURE_PRINT].sum(), (0, SOME_CELLS), (PRINTLESS_BIAS, PRINTED_BIAS))
+    by_hand = np.interp(text[word > 0].sum() / max(text.sum(), 1), MOSTLY_WRITING, (PRINTED_BIAS, PRINTLESS_BIAS))
+    bias = np.interp(text[word < SURE_PRINT].sum(), (0, SOME_CELLS), (by_hand, PRINTED_BIAS))
     log_odds = CELL_WEIGHT * own + WORD_WEIGHT * word + LINES_WEIGHT * lines + np.float32(bias)
     writing = (1 - kinds[OTHER]) / (1 + np.exp(-log_odds))
     return np.stack([writing, 1 - kinds[OTHER] - writing, kinds[OTHER]])

@@ -14,7 +14,7 @@ MOST_AT_ONE_DISTANCE = 80
 DOUBTFUL_ODDS = 50  # of writing against print. Twins are sought only around text with less.
 FEWEST_DOUBTFUL_CELLS = 100
 WORDS = 41, 13  # cells across and down, in which twins are counted
-PAGE_CORNERS = 4  # the page's own share counts for so many corners there
+PAGE_CORNERS = 4  # the page's own share counts for so many corners there, in doubtful cells
 TWINS_WEIGHT = 10.0  # log odds of print, where every corner has a twin
 NO_TWINS_WEIGHT = 2.0  # log odds of writing, since so much print would have some
 
@@ -34,7 +34,7 @@ def weigh_repeats(kinds: Array, marks: Array, darkness: Array) -> Array:
         return cv2.boxFilter(counts, -1, WORDS, normalize=False)
 
     on_page = float(twinned.sum()) / max(len(corners), 1)
-    share = (nearby(corners[twinned]) + PAGE_CORNERS * on_page) / (nearby(corners) + PAGE_CORNERS)
+    share = (nearby(corners[twinned]) + PAGE_CORNERS * on_page * doubtful) / (nearby(corners) + PAGE_CORNERS)
     writing = kinds[WRITING] * np.exp(NO_TWINS_WEIGHT * (len(corners) / MOST_CORNERS) ** 2 - TWINS_WEIGHT * share)
     writing *= (1 - kinds[OTHER]) / (writing + kinds[PRINT] + 1e-9)
     return np.stack([writing, 1 - kinds[OTHER] - writing, kinds[OTHER]])

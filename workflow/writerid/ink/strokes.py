@@ -7,7 +7,7 @@ from writerid.arrays import Array
 from writerid.ink.network import CELL
 from writerid.ink.otsu import is_binary
 from writerid.ink.ruling import erase_ruling
-from writerid.ink.view import BROADEST_STROKE, WORKING_SIZE, View, square
+from writerid.ink.view import BROADEST_STROKE, WORKING_SIZE, InkView, square
 from writerid.kernels.compiled import kernel
 
 # Lengths, in sizes of the writing
@@ -28,7 +28,7 @@ PALE, PALENESS_WEIGHT = 0.6, 4
 def trace_strokes(grey: Array, writing: Array, zoom: float, size: float) -> Array:
     """255 on the writing. `writing` is its probability in each cell of a view at `zoom`, and `size` is in pixels."""
     even = grey if is_binary(grey) else cv2.GaussianBlur(grey, (0, 0), GRAIN * size)
-    darkness = View.of(even, BROADEST_STROKE / zoom).darkness
+    darkness = InkView.of(even, BROADEST_STROKE / zoom).darkness
     to_cells = np.array([[1, 0, 0.5], [0, 1, 0.5]]) * zoom / CELL - [0, 0, 0.5]
 
     def on_page(cells: Array) -> Array:

@@ -14,7 +14,7 @@ from writerid.ink.repeats import weigh_repeats
 from writerid.ink.view import (
     MARK,
     WORKING_SIZE,
-    View,
+    InkView,
     guess_size,
     ink_level,
     reduced,
@@ -115,9 +115,9 @@ def survey(grey: Array, within: Array | None, network: Path) -> Survey:
 
 
 def look(grey: Array, within: Array | None, zoom: float, level: float | None, network: Path) -> Survey:
-    view = View.of(resized(grey, zoom))
+    view = InkView.of(resized(grey, zoom))
     padding = [(0, -side % STRIDE) for side in view.paper.shape]
-    view = View(np.pad(view.darkness, padding), np.pad(view.paper, padding, "edge"), view.grain)
+    view = InkView(np.pad(view.darkness, padding), np.pad(view.paper, padding, "edge"), view.grain)
     level = level or view.level_without_lines
     faintest = min(max(FAINTEST_MARK * level, GRAINS * view.grain), level)
     marks = reduced((view.darkness > int(faintest)).astype(np.float32), CELL)

@@ -23,13 +23,13 @@ FRAMES = 8  # so many of the broadest marks may be edges, frames or stamps, and 
 
 
 @dataclass(frozen=True)
-class View:
+class InkView:
     darkness: Array  # the share of the paper's light that each pixel lacks, from 0 to 255
     paper: Array
     grain: float  # the deviation of bare paper's darkness
 
     @classmethod
-    def of(cls, grey: Array, reach: float = BROADEST_STROKE) -> "View":
+    def of(cls, grey: Array, reach: float = BROADEST_STROKE) -> "InkView":
         paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, square(reach))
         darkness = cv2.divide(cv2.subtract(paper, grey), np.maximum(paper, DARKEST_PAPER), scale=255)
         # The closing rides on the crests of the paper's grain, so bare paper is not at zero.
@@ -83,7 +83,7 @@ def guess_size(grey: Array, within: Array | None = None) -> float:
     """The size of the writing, from all of a page's marks. It is seldom wrong by more than half."""
     factor = min(-(-max(grey.shape) // SURVEYED_SIDE), *grey.shape)
     small = reduced(grey, factor)
-    darkness = cv2.GaussianBlur(View.of(small, max(BROADEST_STROKE, max(small.shape) // 60)).darkness, (3, 3), 0)
+    darkness = cv2.GaussianBlur(InkView.of(small, max(BROADEST_STROKE, max(small.shape) // 60)).darkness, (3, 3), 0)
     if within is not None:
         darkness *= reduced(within.view(np.uint8), factor)
     peak = cv2.dilate(darkness, square(7))

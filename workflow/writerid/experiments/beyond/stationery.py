@@ -1,4 +1,4 @@
-"""Different writers on one form or under one stamp. The type is Pillow's, which the network has never seen."""
+"""Different writers on one form or under one stamp. The network has seen the italic type, but not the other."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -6,6 +6,7 @@ from itertools import product
 
 import cv2
 import numpy as np
+from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
 
 from writerid.arrays import Array
@@ -15,7 +16,9 @@ from writerid.experiments.beyond.identification import FEW_WRITERS
 from writerid.experiments.beyond.robustness import first_pages
 from writerid.experiments.tables import BEYOND_COLUMNS, Record, records
 from writerid.files import write_csv
+from writerid.ink.alterations import compress
 from writerid.ink.otsu import binarise
+from writerid.methods.calibration import TRUSTED
 from writerid.methods.default.excerpts import excerpts
 from writerid.methods.model_file import load_method
 from writerid.methods.sample import Sample
@@ -24,6 +27,9 @@ from writerid.parallel import thread_map
 
 WRITERS = 60
 LABELS = ["Surname", "Parish", "County", "Rank", "Number", "Born", "Wed", "Trade", "Witness", "Folio", "Fee", "Remarks"]
+DECLARATION = (
+    "I declare that the particulars given below are true and complete,\nand that I wrote them with my own hand."
+)
 RIM = "COUNTY RECORD OFFICE * DEEDS * "
 
 
@@ -40,6 +46,18 @@ def labels(count: int, size: int) -> Array:
         place = size * (15 * column + 1), size * (3 * row + 1)
         ImageDraw.Draw(image).text(place, f"{label}: ..........", 0, ImageFont.load_default(size))
     return np.asarray(image)
+
+
+def poorly_scanned_card(grey: Array) -> Array:
+    image, font = Image.new("L", (1300, 130), 255), ImageFont.truetype(findfont("STIXGeneral:italic"), 36)
+    ImageDraw.Draw(image).multiline_text((20, 10), DECLARATION, 0, font, spacing=16)
+    card = cv2.GaussianBlur(below(np.asarray(image), one_line(grey)), (0, 0), 0.9)
+    noise = np.random.default_rng(int(grey.sum())).normal(0, 6, card.shape)
+    return compress((0.75 * card + 35 + noise).clip(0, 255).astype(np.uint8), 75)
+
+
+def one_line(grey: Array) -> Array:
+    return excerpts(binarise(grey))["line"]
 
 
 def stamp(radius: int) -> Array:
@@ -65,8 +83,9 @@ STATIONERY: dict[str, tuple[str, Callable[[Array], Array]]] = {
     "form": ("A form with twelve labels", lambda grey: below(labels(12, 50), grey)),
     "card": (
         "Eight labels and one line of writing",
-        lambda grey: below(labels(8, 34), excerpts(binarise(grey))["line"]),
+        lambda grey: below(labels(8, 34), one_line(grey)),
     ),
+    "italic": ("Two lines of italics and one of writing, blurred and noisy", poorly_scanned_card),
     "stamps": ("Two stamps above the writing", lambda grey: below(np.tile(stamp(230), 2), grey)),
     "stamped-over": ("A stamp across the writing", stamped_over),
 }
@@ -95,8 +114,9 @@ def tabulate_stationery(model: str, listing: str, table: str, dataset: str, stat
             known = {str(n): [pairs[n][n > start]] for n in range(start, start + FEW_WRITERS)}
             strangers = samples[:start] + samples[start + FEW_WRITERS :]
             named += [verdict.verdict == "named" for verdict in judge(method, strangers, known).verdicts]
-        log10_lr = method.evidence(samples, samples).log10_lr[np.triu_indices(len(samples), 1)]
-        figures = {"writers": len(pairs), "different-LR>10": 100 * (log10_lr >= 1).mean()}
+        evidence, each_pair = method.evidence(samples, samples), np.triu_indices(len(samples), 1)
+        figures = {"writers": len(pairs), "inconclusive": 100 * (evidence.doubts[each_pair] != TRUSTED).mean()}
+        figures["different-LR>10"] = 100 * (evidence.log10_lr[each_pair] >= 1).mean()
         figures["strangers-named"] = 100 * np.mean(named)
         rows += records(figures, dataset=dataset, status=status, condition=condition, title=title)
     write_csv(table, BEYOND_COLUMNS, rows)

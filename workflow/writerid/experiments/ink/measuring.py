@@ -11,7 +11,7 @@ from writerid.datasets.listing import ListedPage, read_listing
 from writerid.errors import InputError
 from writerid.experiments.ink.sources import fitting_pages
 from writerid.experiments.ink.truth import Truth
-from writerid.ink.cleaning import Ink, find_ink, prepared
+from writerid.ink.cleaning import MUCH_DISCARDED, Ink, find_ink, prepared
 from writerid.ink.network import SHIPPED
 from writerid.ink.upright import upright
 from writerid.methods.model_file import load_method
@@ -36,12 +36,12 @@ def measure_pages(listing: str, model: str, measures: str, unfitted: str | None,
         return None
 
     def measure(numbered: tuple[int, ListedPage]) -> dict[str, Any]:
-        (number, page), grey = numbered, numbered[1].grey()
+        (number, page), grey = numbered, prepared(numbered[1].grey())[0]
         ink, turns = find_ink(grey, None, network), 1 + number % 3
         found: dict[str, Any] = dict.fromkeys(("plain", "kept", "outside", "characters"), np.nan)
         found |= {"page": page.page, "writer": page.writer, "turned": ink.turned}
-        found["warned"] = bool(ink.warnings) or ink.printed or ink.binary.all()
-        found["righted"] = upright(np.rot90(prepared(grey)[0], turns), None, network).turns == turns
+        found["warned"] = MUCH_DISCARDED in ink.warnings or ink.printed or ink.binary.all()
+        found["righted"] = upright(np.rot90(grey, turns), None, network).turns == turns
         if page.layout and (layout := read_layout(page.layout)).lines:
             found |= Truth.of(grey, layout).shares(ink)
             found["characters"] = sum(len(line.text) for line in layout.chosen())

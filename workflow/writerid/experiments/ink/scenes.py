@@ -12,7 +12,7 @@ from writerid.experiments.ink.canvas import SIDE, Random, between, field, tilt
 from writerid.experiments.ink.sources import INSIDE, OUTSIDE, SOURCE_SIZE
 from writerid.ink.alterations import compress
 from writerid.ink.network import CELL, OTHER, PRINT, WRITING
-from writerid.ink.view import WORKING_SIZE, View, reduced, square
+from writerid.ink.view import WORKING_SIZE, InkView, reduced, square
 
 NO_WRITING, OUTSIDE_LINES, UNKNOWN = 3, 4, 5
 """Further labels: print or other; probably so, unless the layout missed a line; and no label."""
@@ -77,7 +77,7 @@ class Scene:
 def store_scenes(sources: str, scenes: str, scene_count: int, seed: int, dataset: str) -> None:
     cv2.setNumThreads(1)
     pages = list(load_arrays(sources).values())
-    levels = [View.of(np.ascontiguousarray(page[..., 0])).level for page in pages]
+    levels = [InkView.of(np.ascontiguousarray(page[..., 0])).level for page in pages]
     random = np.random.default_rng([seed, *dataset.encode()])
     drawn = [draw_scene(pages, levels, random) for _ in range(scene_count)]
     save_arrays(
@@ -95,7 +95,7 @@ def draw_scene(pages: Sequence[Array], levels: Sequence[float], random: Random) 
         add_kind(scene, KINDS[index], random)
     if random.random() < 0.015:  # the gaps between a negative's strokes are no writing
         scene = Scene(1 - scene.light, scene.paper, np.full_like(scene.labels, NO_WRITING))
-    view = View.of(scanned(scene.light, random, gently=real))
+    view = InkView.of(scanned(scene.light, random, gently=real))
     # A page's black edges can be far darker than its writing.
     level = max(view.level, scene.level) * between(random, 0.8, 1.3 if random.random() < 0.8 else 3)
     weights = np.maximum(np.clip((view.darkness / level - 0.1) * 2.5, 0, 1), scene.drawn | (scene.labels == WRITING))
@@ -127,10 +127,10 @@ def piece(page: Array, random: Random, around: Array | None, border: int) -> Arr
 def real_scene(page: Array, level: float, random: Random) -> Scene:
     # Most of a page is writing or bare paper. The rest is rarer, and harder.
     coarse = page[::6, ::6]
-    marks = View.of(np.ascontiguousarray(coarse[..., 0]), 5).darkness
+    marks = InkView.of(np.ascontiguousarray(coarse[..., 0]), 5).darkness
     around = marks * (marks > 0.3 * level) * (coarse[..., 2] == (OUTSIDE if random.random() < 0.5 else INSIDE))
     grey, writing, place = cv2.split(piece(page, random, around, cv2.BORDER_REPLICATE))
-    view = View.of(grey)
+    view = InkView.of(grey)
     labels = np.where(place == OUTSIDE, OUTSIDE_LINES, UNKNOWN).astype(np.uint8)
     near_writing = cv2.dilate(writing, square(3)) > 110
     labels[(place == INSIDE) & (writing < 55) & ~near_writing] = OUTSIDE_LINES
@@ -218,6 +218,6 @@ def scanned(light: Array, random: Random, gently: bool) -> Array:
         )
     grey = np.clip(light * 255, 0, 255).astype(np.uint8)
     if not gently and random.random() < 0.08:  # a fax
-        view = View.of(grey)
+        view = InkView.of(grey)
         return np.where(view.darkness > random.uniform(0.35, 0.6) * view.level, np.uint8(0), np.uint8(255))
     return compress(grey, int(random.integers(60, 95))) if random.random() < 0.1 else grey

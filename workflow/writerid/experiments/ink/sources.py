@@ -9,7 +9,7 @@ from writerid.arrays import Array, save_arrays
 from writerid.datasets.listing import ListedPage, read_listing
 from writerid.ink.polarity import bright_paper
 from writerid.ink.ruling import erase_ruling
-from writerid.ink.view import WORKING_SIZE, View, guess_size, ink_level, resized, size_of_marks, square
+from writerid.ink.view import WORKING_SIZE, InkView, guess_size, ink_level, resized, size_of_marks, square
 from writerid.pages.layouts import read_layout
 
 SOURCE_SIZE = 1.35 * WORKING_SIZE  # so that most scenes are reduced from it, and stay sharp
@@ -41,7 +41,7 @@ def source_of(page: ListedPage) -> Array:
 
 
 def _marked(grey: Array, layout_file: str) -> Array:
-    darkness = View.of(grey).darkness
+    darkness = InkView.of(grey).darkness
     levels, place = np.full(grey.shape, ink_level(darkness), np.float32), np.full_like(grey, INSIDE)
     if layout_file:
         layout = read_layout(layout_file)

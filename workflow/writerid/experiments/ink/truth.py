@@ -12,7 +12,7 @@ from writerid.ink.view import square
 from writerid.pages.layouts import ALL_ZONES, Layout
 
 SAUVOLA_K, SAUVOLA_RANGE = 0.2, 128  # the usual values (Sauvola and Pietikäinen, 2000)
-RULE_LENGTH, THICKEST_RULE = 1.0, 0.15  # line heights
+RULE_LENGTH, THICKEST_RULE = 2.5, 0.15  # line heights
 FAINTEST_RULE = 0.97  # of the local mean. Sauvola's threshold sees only pieces of a pale rule.
 SLACK = 1 / 40  # of a line's height, and at least a pixel: thresholds differ by that much on a stroke's width
 
@@ -31,7 +31,7 @@ def plain_threshold(grey: Array, window: float) -> tuple[Array, Array]:
 
 
 def rules_in(darker: Array, line_height: float) -> Array:
-    """What is thin, and runs level or upright for longer than a letter. It may be dotted, or a little skewed."""
+    """What is thin, and runs level or upright for longer than a word. It may be dotted, or a little skewed."""
     rules = np.zeros(darker.shape, np.uint8)
     lengths = (RULE_LENGTH * line_height, 0), (THICKEST_RULE * line_height, 3), (0, max(THICKEST_RULE * line_height, 7))
     level = [np.ones((int(down) | 1, int(across) | 1), np.uint8) for across, down in lengths]
@@ -66,7 +66,7 @@ class Truth:
         return {
             "plain": share(kept, self.plain),
             "kept": share(kept, self.unruled),
-            "outside": share(~self.lines, used),
+            "outside": 1 - share(self.lines, used),  # so a page with no ink used fails
         }
 
 
