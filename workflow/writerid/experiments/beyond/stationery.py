@@ -81,6 +81,7 @@ def stamped_over(grey: Array) -> Array:
 STATIONERY: dict[str, tuple[str, Callable[[Array], Array]]] = {
     "plain": ("Plain paper", np.copy),
     "form": ("A form with twelve labels", lambda grey: below(labels(12, 50), grey)),
+    "line": ("One line of writing on plain paper", one_line),
     "card": (
         "Eight labels and one line of writing",
         lambda grey: below(labels(8, 34), one_line(grey)),
