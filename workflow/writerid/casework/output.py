@@ -1,20 +1,24 @@
 """The output folder: which of its files are ours to replace, and replacing them without losing the last results."""
 
+import hashlib
+import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from writerid.errors import InputError
+from writerid.files import write_text
 from writerid.pages.folders import PICTURE_FOLDER, WORK_FOLDER
 
 SUMMARY, LOG, REPORT = "summary.txt", "writerid.log", "report.html"
+CHECKSUM = re.compile("[0-9a-f]{64}")
 
 
 class OutputFolder:
     def __init__(self, path: Path, results: Sequence[str]) -> None:
         self.path, self.work, self.results = path, path / WORK_FOLDER, results
-        self.lock = self.work / "job.lock"
+        self.lock, self.written = self.work / "job.lock", self.work / "written"
         self.names = [*results, "pages.csv", SUMMARY, REPORT, PICTURE_FOLDER]
 
     def prepare(self, inputs: Iterable[Path]) -> None:
@@ -26,22 +30,34 @@ class OutputFolder:
                 raise InputError(f"{path} is an input, and the results would replace it. Choose another --out.")
         if (self.path / LOG).exists() and not self.work.exists():  # someone deleted the work folder to make room
             self.claim(path.name for path in self.path.iterdir())
-        for name in self.names:
-            if (self.path / name).exists() and not self.is_ours(name):
-                raise InputError(
-                    f"{self.path / name} was not written by writerid, and the results would replace it. "
-                    "Move it, or choose another --out."
-                )
+        self.refuse_users_files()
         self.work.mkdir(parents=True, exist_ok=True)
 
-    def is_ours(self, name: str) -> bool:
-        return (self.work / "written" / name).exists()
+    def refuse_users_files(self) -> None:
+        for name in self.names:
+            if (self.path / name).exists() and (not self.is_ours(name) or self.is_edited(name)):
+                how = (
+                    "has been changed since writerid wrote it" if self.is_ours(name) else "was not written by writerid"
+                )
+                raise InputError(
+                    f"{self.path / name} {how}, and the results would replace it. Move it, or choose another --out."
+                )
 
-    def claim(self, names: Iterable[str]) -> None:
-        """Note, before writing them, that these files are ours to replace."""
-        (self.work / "written").mkdir(parents=True, exist_ok=True)
+    def is_ours(self, name: str) -> bool:
+        return (self.written / name).exists()
+
+    def is_edited(self, name: str) -> bool:
+        """A claim holds the checksums that the file may have. With none, or a damaged one, it may have any."""
+        path = self.path / name
+        if not path.is_file() or not path.stat().st_size:
+            return False
+        allowed = (self.written / name).read_text("latin-1").split()
+        return bool(allowed) and all(map(CHECKSUM.fullmatch, allowed)) and checksum(path) not in allowed
+
+    def claim(self, names: Iterable[str], *contents: Path) -> None:
+        """Note, before writing them, that these files are ours to replace while they equal one of `contents`."""
         for name in names:
-            (self.work / "written" / name).touch()
+            write_text(self.written / name, " ".join(checksum(path) for path in contents if path.exists()))
 
     def sizes(self) -> list[int]:
         """Each file's bytes and each folder's entries, which tell whether a result was removed or cut short."""
@@ -57,9 +73,20 @@ class OutputFolder:
             leftover.unlink()  # of a killed run
         for name, write in files.items():
             write(staging / name)
-        self.claim({*files, REPORT, PICTURE_FOLDER} & set(self.names))
+        self.refuse_users_files()  # they may have been edited during the run
+        for name in set(files) & set(self.names):
+            self.claim([name], self.path / name, staging / name)  # a kill may leave either
+        self.claim([REPORT, PICTURE_FOLDER])
         yield
         for name in files:
             (staging / name).replace(self.path / name)
+        for name in set(files) & set(self.names):
+            self.claim([name], self.path / name)
         for name in set(self.results) - set(files):
             (self.path / name).unlink(missing_ok=True)
+        self.claim([REPORT], self.path / REPORT)
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
