@@ -5,6 +5,19 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+import cases
+from writerid.collection.intake import Intake
+from writerid.collection.store import Store
+from writerid.methods.model_file import load_method
+from writerid.pages.scans import scan_of_image
+
+
+@pytest.fixture(scope="session")
+def encoded(tmp_path_factory):
+    model = load_method()
+    scans = [scan_of_image(f"{n}.png", "", cases.page(n // 2, n % 2, lines=3)) for n in range(5)]
+    return model, Intake(model, 1, Store.open(tmp_path_factory.mktemp("store"), model)).encode(scans)
+
 
 @pytest.fixture(scope="session")
 def browser():

@@ -14,30 +14,19 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import cases
+from reports import rows, search_result, show
 from writerid import __version__
 from writerid.casework import wording
-from writerid.collection.intake import Intake
 from writerid.collection.review import Suspect
-from writerid.collection.store import Store
-from writerid.commands.search import SearchResult
 from writerid.commands.train import TrainResult
 from writerid.errors import InputError
 from writerid.ink.alterations import skew
 from writerid.methods.default.method import DefaultMethod
 from writerid.methods.model_file import load_method
-from writerid.pages.scans import scan_of_image
 
 MARKUP = "<img src=x onerror=alert(1)>{{7}}.png"
 WRITER = "</script><b>x</b>"
 DECOMPOSED = "Mu\u0308ller/σελίδα 1.png"
-
-
-def rows(path):
-    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
-
-
-def show(page, out, address=""):
-    page.goto(f"{(out / 'report.html').as_uri()}#{address}")
 
 
 def dark(element):
@@ -67,24 +56,9 @@ def searched(scans, tmp_path_factory):
     return shutil.copytree(out, sent, ignore=shutil.ignore_patterns(".writerid"))
 
 
-@pytest.fixture(scope="module")
-def encoded(tmp_path_factory):
-    model = load_method()
-    scans = [scan_of_image(f"{n}.png", "", cases.page(n // 2, n % 2, lines=3)) for n in range(5)]
-    return model, Intake(model, 1, Store.open(tmp_path_factory.mktemp("store"), model)).encode(scans)
-
-
-def search_result(model, pages):
-    """Each page's matches are the next ones, and every four pages are a group."""
-    queries = np.arange(len(pages))
-    matches = (queries[:, None] + np.arange(1, min(len(pages), 11))) % len(pages)
-    vectors = np.random.default_rng(0).normal(size=(len(pages), 8))
-    return SearchResult(model, pages, [], queries, matches, 1 / (1 + matches), queries // 4 + 1, vectors, False, {}, [])
-
-
 def test_a_page_found_by_name_stands_beside_the_matches_of_the_table(page, searched):
     show(page, searched, "pages")
-    page.fill("#find", "müller ΣΕΛΙΔΑ")
+    page.locator("#find").press_sequentially("müller ΣΕΛΙΔΑ")
     expect(page.locator("#list a")).to_have_count(1)
     page.press("#find", "Enter")
     matches = [row["match"] for row in rows(searched / "matches.csv") if row["page"] == DECOMPOSED]
@@ -95,7 +69,8 @@ def test_a_page_found_by_name_stands_beside_the_matches_of_the_table(page, searc
     page.go_back()
     expect(page.locator(".pane h3 bdi")).to_have_text([DECOMPOSED, matches[0]])
 
-    page.fill("#find", "ms 32")
+    page.locator("#find").clear()
+    page.locator("#find").press_sequentially("ms 32")
     expect(page.locator("#list bdi")).to_have_text(["w3/2.png"])
 
 
@@ -117,7 +92,9 @@ def test_a_dot_on_the_map_leads_to_its_group(page, searched):
     name = page.locator("#pointed bdi").text_content()
     page.click("#map", position={"x": 22, "y": 22})
     groups = {row["page"]: row["group"] for row in rows(searched / "groups.csv")}
-    expect(page.locator(".group .card bdi")).to_have_text([each for each in groups if groups[each] == groups[name]])
+    expect(page.locator(".group .card bdi")).to_have_text(
+        [name, *(each for each in groups if groups[each] == groups[name] and each != name)]
+    )
     page.get_by_text("Show all groups").click()
     expect(page.locator(".group")).to_have_count(len(set(groups.values())))
 
@@ -214,12 +191,12 @@ def test_3000_pages_open_with_a_screenful_of_elements(page, encoded, tmp_path):
     show(page, tmp_path)
     assert 0 < page.locator("image").count() < 100
     page.get_by_text("Pages and their matches").click()
-    page.fill("#find", "scan 2999")
+    page.locator("#find").press_sequentially("scan 2999")
     page.press("#find", "Enter")
     expect(page.locator(".pane h3 bdi")).to_have_text(["scan 2999.png", "scan 0.png"])
 
 
-@pytest.mark.parametrize("address", ["", "pages", "pages/7/x", "nonsense"])
+@pytest.mark.parametrize("address", ["", "pages", "pages?page=7&other=x&layer=y&zoom=z", "nonsense"])
 def test_a_single_page_has_a_report(address, page, encoded, tmp_path):
     search_result(encoded[0], encoded[1][:1]).write_report(tmp_path, 1)
     show(page, tmp_path, address)
@@ -227,7 +204,7 @@ def test_a_single_page_has_a_report(address, page, encoded, tmp_path):
 
 
 def test_a_training_run_lists_its_pages(page, encoded, tmp_path):
-    TrainResult(*encoded, []).write_report(tmp_path, 1)
+    TrainResult(*encoded, [], {}).write_report(tmp_path, 1)
     show(page, tmp_path)
     expect(page.locator("#inputs bdi")).to_have_text([each.name for each in encoded[1]])
 
@@ -244,14 +221,14 @@ def test_a_rerun_examines_only_what_is_new_and_gives_a_fresh_run_s_files(encoded
 
 
 def test_damaged_places_and_pictures_are_made_again(tmp_path):
-    a, b = (cases.save(tmp_path / f"{n}.png", cases.page(2, n, lines=3)) for n in (0, 1))
-    out = cases.answer("verify", a=a, b=b, out=tmp_path / "out")
+    scans = cases.draw_folder(tmp_path / "scans", [2], 2, lines=3)
+    out = cases.answer("search", pages=scans, out=tmp_path / "out")
     files = {path: path.read_bytes() for path in [out / "report.html", *out.glob("report_files/*")]}
     (out / "report_files/places.json").write_text('{"cut')
     ink = next(out.glob("report_files/*.png"))
     ink.write_bytes(bytes(len(files[ink])))
-    (out / "verify.csv").unlink()  # or there would be nothing to do
+    (out / "groups.csv").unlink()  # or there would be nothing to do
     with pytest.raises(InputError, match="damaged. Run again"):
-        cases.answer("verify", a=a, b=b, out=out)
-    cases.answer("verify", a=a, b=b, out=out)
+        cases.answer("search", pages=scans, out=out)
+    cases.answer("search", pages=scans, out=out)
     assert {path: path.read_bytes() for path in files} == files

@@ -3,8 +3,6 @@
 import numpy as np
 import pytest
 from scipy.linalg import fractional_matrix_power
-from scipy.optimize import minimize
-from scipy.special import log_expit
 
 from writerid.config.beyond import WhiteningSettings
 from writerid.datasets.synthetic import draw_page
@@ -14,8 +12,6 @@ from writerid.methods.default.streams import descriptors_at, supervectors
 from writerid.methods.default.whitening import Whitening, fit_whitening
 from writerid.methods.model_file import load_method
 from writerid.methods.sample import dot_scores
-from writerid.methods.trials import RIDGE, Trials, fit_calibration
-from writerid.metrics.evidence import cllr, evidence_metrics, least_cllr, observed_ratios
 from writerid.metrics.retrieval import retrieve
 from writerid.scoring.rerank import rerank
 
@@ -26,7 +22,7 @@ def test_the_whitening_is_the_inverse_root_of_its_covariance_and_has_its_transpo
     settings = WhiteningSettings(
         weights={}, copies=[], copy_strength=1, kept_dimensions=4, rank=19, between_writers=0.1, ridge=0.5
     )
-    whitening = fit_whitening(x, writers, np.ones(5), settings)
+    whitening = fit_whitening(x, writers, np.zeros(120, int), np.ones(120), np.ones(5), settings)
     plain = Whitening(whitening.mean, whitening.blocks, np.zeros((0, 20)))(x)
     means = plain.reshape(30, 4, 20).mean(axis=1)[writers]
     scatter = (plain - means).T @ (plain - means) + 0.1 * means.T @ means + 0.5 * (plain**2).sum(1).mean() * np.eye(20)
@@ -53,40 +49,6 @@ def test_the_correction_gives_one_hand_the_same_score_for_any_amount_of_writing(
         samples = embedding.samples(np.pad(sums, [(0, 0)] * 3 + [(0, 1)], constant_values=50), np.full(20, 200))
         assert dot_scores(samples[:10], samples[10:]).mean() == pytest.approx(1, abs=0.06)
     assert samples[0].noise > 1  # so the plain cosine is below a half
-
-
-def test_the_calibration_minimises_the_ridged_cost_with_both_kinds_of_pair_weighted_equally():
-    random = np.random.default_rng(0)
-    x = random.normal(size=(300, 4))
-    same = x @ [2, -1, 0, 0.5] + random.logistic(size=300) > 1
-
-    def cost(b):
-        return -(log_expit(x[same] @ b).mean() + log_expit(-x[~same] @ b).mean()) / 2 + RIDGE / same.sum() * b @ b / 2
-
-    fitted = fit_calibration([Trials(x, same, 3.0)], [], 100).coefficients.ravel()
-    np.testing.assert_allclose(fitted * np.log(10), minimize(cost, np.zeros(4)).x, atol=1e-3)
-
-
-def test_cllr_by_hand():
-    assert cllr(np.zeros(3), np.zeros(5)) == pytest.approx(1)
-    assert cllr(np.array([1.0]), np.array([-1.0, 2.0])) == pytest.approx(0.75 * np.log2(1.1) + 0.25 * np.log2(101))
-    assert least_cllr(np.array([3.0, 4]), np.array([1.0, 2])) == pytest.approx(0, abs=1e-9)
-    assert least_cllr(np.array([2.0, 4]), np.array([1.0, 3])) == pytest.approx(0.5)
-    metrics = evidence_metrics(np.array([2, 0, -2, 1.5, 0.5]), np.arange(5) != 1, np.arange(5) < 2)
-    assert [round(metrics[name]) for name in ("inconclusive", "same-LR<1", "different-LR>1", "different-LR>10")] == [
-        20,
-        0,
-        67,
-        33,
-    ]
-
-
-def test_true_ratios_of_two_gaussians_are_calibrated():
-    random = np.random.default_rng(0)
-    same, different = (2 * random.normal(mean, 1, count) / np.log(10) for mean, count in ((1, 20_000), (-1, 60_000)))
-    assert least_cllr(same, different) == pytest.approx(cllr(same, different), abs=0.005)
-    assert cllr(3 * same, 3 * different) > cllr(same, different) + 0.1
-    np.testing.assert_allclose(*observed_ratios(same, different, np.arange(-1.25, 1.5, 0.5)), atol=0.08)
 
 
 def test_reranking_joins_a_writers_two_alphabets_whatever_the_order():

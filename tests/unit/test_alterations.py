@@ -35,4 +35,4 @@ def test_an_alteration_gives_a_new_grey_page(name):
 def test_only_true_tags_follow_the_size():
     widths = {name: ALTERATIONS[name].apply(PAPER).shape[1] for name in ALTERATIONS if "dpi" in name}
     true = {name for name, width in widths.items() if ALTERATIONS[name].dpi == 300 * width / PAPER.shape[1]}
-    assert true == {"150dpi", "200dpi", "400dpi", "600dpi"}
+    assert true == {f"{dpi}dpi" for dpi in (72, 100, 150, 200, 400, 600)}

@@ -46,7 +46,7 @@ def test_identify_takes_a_folder_or_a_mapping_of_writers(scans):
 def test_verify_scores_the_encoders_vectors(scans):
     result = writerid.verify(scans / "w1/0.png", page(1, 1))
     a, b = writerid.Encoder().fit_transform([page(1, 0), scans / "w1/1.png"])
-    assert result.columns.tolist() == ["a", "b", "score", "log10_lr", "verdict", "reason"]
+    assert result.columns.tolist() == ["a", "b", "score", "log10_lr", "verdict", "reason", "population"]
     assert result.score[0] == pytest.approx(a @ b, abs=1e-5)
 
 

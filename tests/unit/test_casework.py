@@ -307,24 +307,15 @@ def test_verify_two_folders_states_its_terms(drawn, tmp_path):
     )
 
 
-@pytest.mark.parametrize(
-    ("log10_lr", "verdict", "words"),
-    [
-        (0.99, "inconclusive", "between 1/10 and 10"),
-        (1.0, "same", "Moderate support for the same writer: this degree of likeness is about 10 times"),
-        (-3.5, "different", "Strong support for different writers: this degree of likeness is about 3,200 times"),
-    ],
-)
-def test_a_ratio_in_words(log10_lr, verdict, words):
-    assert wording.verdict_of(log10_lr) == verdict and words in wording.finding(log10_lr)
-
-
 def test_a_trained_model_serves_both_methods(drawn, tmp_path):
     pages = draw_folder(tmp_path / "train", range(100, 112), 2, lines=3)
     (pages / "empty.png").touch()
     model = answer("train", pages=pages, writers_from_folders=True, population="clerks", out=tmp_path / "model")
     assert not load_method(model / "model.npz", "paper").is_linear
     assert "clerks" in load_method(model / "model.npz").origin.population
+    rates = {row["metric"]: float(row["value"]) for row in read_csv(model / "errors.csv")}
+    assert rates["same-pairs"] == 12 and rates["Cllr-min"] < rates["Cllr"] < 1
+    assert f"Cllr is {rates['Cllr']:.2f}" in (model / "summary.txt").read_text()
     scores = set()
     for settings in ({}, {"method": "paper"}, {"model": model}, {"model": model, "method": "paper"}):
         out = answer("search", pages=drawn, out=tmp_path / "out", writers_from_folders=True, **settings)
@@ -417,7 +408,8 @@ def test_a_region_of_a_scan_is_no_evidence_for_that_scan(tmp_path):
     a, b = (save(tmp_path / name, page(2, 0)) for name in ("whole.png", "part.png"))
     (sheet := tmp_path / "sheet.csv").write_text("page,x,y,width,height\npart.png,0,0,1200,260\n")
     [row] = read_csv(answer("verify", a=a, b=b, labels=sheet, out=tmp_path / "out") / "verify.csv")
-    assert (float(row["log10_lr"]), row["reason"]) == (0, "both sides hold the same scan")
+    assert float(row["log10_lr"]) == 0 and row["reason"].startswith("both sides hold the same scan")
+    assert "0.00" not in (tmp_path / "out/summary.txt").read_text()
 
 
 def test_verify_says_when_it_pools_several_folders(tmp_path):

@@ -92,6 +92,19 @@ def test_one_or_two_pages(sizes, count):
     assert len(set(adapt_and_group(draw(sizes, script=0.45)[0]))) == count
 
 
+@pytest.mark.parametrize(
+    ("log10_lr", "writers", "joins"), [(0.4, 20, False), (0.6, 20, True), (0.6, 400, False), (np.nan, 20, True)]
+)
+def test_where_there_is_a_ratio_it_decides_and_a_large_collection_needs_more(log10_lr, writers, joins):
+    vectors, truth = draw([2] * writers)
+
+    def weigh(labels, closest):
+        hands = truth[np.unique(labels, return_index=True)[1]]
+        return np.where(hands == hands[closest], log10_lr, -2)
+
+    assert adjusted_rand_score(truth if joins else np.arange(len(truth)), group(vectors, weigh=weigh)) == 1
+
+
 def test_groups_depend_neither_on_the_pages_order_nor_on_who_found_the_neighbours():
     vectors, _ = draw(COLLECTIONS["many writers"], drift=0.55)
     groups = group(vectors)

@@ -95,10 +95,11 @@ def test_landmarks_are_stored_without_loss(counts):
 
 def test_a_crop_is_no_evidence_for_a_writer_whose_pooled_pages_hold_its_source():
     crop, source, other = encode(page(0, 0)[84:228]), encode(page(0, 0)), encode(page(0, 1))
-    assert shipped().compare([crop], [source])[1:] == (0, "both sides hold the same scan")
+    copied = shipped().compare([crop], [source])
+    assert copied.log10_lr == 0 and copied.doubt.startswith("both sides hold the same scan")
     assert shipped().compare([crop], [other, source]) == shipped().compare([crop], [other])
     found = judge(shipped(), [crop], {"Bo": [encode(page(1, 0))], "Ann": [other, source]})
-    assert found.log10_lr[0, 1] == 0 and found.verdicts[0].reason.endswith("a known page of Ann")
+    assert found.log10_lr[0, 1] == 0 and found.verdicts[0].reason.startswith("it is a known page of Ann")
 
 
 def test_the_fullest_copy_stands_for_the_others_and_a_crop_joins_no_two_pages():

@@ -11,8 +11,10 @@ from writerid.arrays import load_arrays, save_arrays
 from writerid.datasets.synthetic import draw_page
 from writerid.errors import InputError
 from writerid.ink import alterations
+from writerid.methods.doubts import REASONS, SAME_SCAN
 from writerid.methods.model_file import SHIPPED, load_method, save_model
-from writerid.methods.sample import Sample, dot_scores, first_copies, pool
+from writerid.methods.sample import TRAITS, Sample, column, dot_scores, first_copies, pool
+from writerid.pages.images import read_page
 
 WRITERS = range(8)
 shipped = cache(load_method)
@@ -38,6 +40,15 @@ def sample(writer, page):
 def test_the_writer_is_found_through_another_pen_or_resolution(alter):
     questioned = [encode(alter(grey(writer, 1))) for writer in WRITERS]
     assert dot_scores(questioned, [sample(writer, 2) for writer in WRITERS]).argmax(axis=1).tolist() == list(WRITERS)
+
+
+@pytest.mark.parametrize(
+    ("alter", "trait"), [(alterations.pencil, "pencil"), (partial(alterations.rescale, factor=0.27), "poorness")]
+)
+def test_a_shared_poor_condition_is_noticed_and_makes_no_two_writers_one(alter, trait):
+    poor, clean = [encode(alter(grey(writer, 1))) for writer in WRITERS], [sample(writer, 1) for writer in WRITERS]
+    ours, theirs = (column(each, "traits")[:, TRAITS.index(trait)].mean() for each in (poor, clean))
+    assert ours > theirs + 0.1 and shipped().evidence(poor, poor).log10_lr.max() < 1
 
 
 @pytest.mark.parametrize("method", ["default", "paper"])
@@ -72,7 +83,8 @@ def test_pooling_counts_a_scan_once_and_lowers_the_noise():
 
 def test_a_scan_on_both_sides_is_no_evidence():
     model, (one, two, other) = shipped(), (sample(0, 1), sample(0, 2), sample(1, 1))
-    assert model.compare([one, two], [two, one])[1:] == (0, "both sides hold the same scan")
+    found = model.compare([one, two], [two, one])
+    assert (found.log10_lr, found.doubt) == (0, REASONS[SAME_SCAN])
     assert model.compare([one], [one, other]) == model.compare([one], [other])
     assert model.compare([one, other], [one]) == model.compare([other], [one])
 
@@ -86,7 +98,7 @@ def test_the_points_of_a_shared_hand_contribute_most():
 
 
 def test_the_shipped_model_is_small_and_holds_no_page():
-    assert SHIPPED.stat().st_size <= 10e6 and shipped(name="paper").negatives.size == 0
+    assert SHIPPED.stat().st_size <= 15e6 and shipped(name="paper").negatives.size == 0
 
 
 @pytest.mark.parametrize(
@@ -124,6 +136,8 @@ def test_a_few_pages_train_a_model_that_ranks_but_gives_no_ratios(tmp_path, labe
         evidence = each.evidence(a, b)
         assert evidence.scores.argmax(axis=1).tolist() == [0, 1, 2]
         assert not evidence.log10_lr.any() and "not calibrated" in evidence.reason(0, 0)
+    own = [encode(read_page(path).grey, model[0]) for path in (tmp_path / "pages").glob("*/[01].png")]
+    assert first_copies(own).tolist() == list(range(6))
     assert not model[1].is_linear and model[1].recipe.complexity == shipped(name="paper").recipe.complexity
 
 

@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 
 from cases import save
-from writerid.arrays import save_arrays
+from writerid.arrays import prefixed, save_arrays
 from writerid.datasets.listing import ListedPage
 from writerid.datasets.synthetic import draw_page
-from writerid.experiments.ink import scenes, sources
+from writerid.experiments.ink import scenes, sources, table
 from writerid.experiments.ink.canvas import SIDE
-from writerid.experiments.ink.table import figures_of
 from writerid.experiments.ink.truth import Truth
 from writerid.ink.alterations import rule
 from writerid.ink.cleaning import Ink
 from writerid.ink.network import WRITING, classify
+from writerid.methods.sample import Sample
 from writerid.pages.layouts import read_layout
 
 PAGE = np.where(draw_page(1, 1, lines=4, width=900) < 128, 0, 255).astype(np.uint8)
@@ -84,7 +84,7 @@ def test_a_fitted_network_runs_in_opencv_and_has_learnt(listed, tmp_path):
     assert found[written].mean() > found[other].mean() + 0.2
 
 
-def test_the_figures_count_pages():
+def test_the_figures_count_pages(monkeypatch):
     vectors = np.array([[1, 0], [0.9, 0.1], [0, 1], [0.95, 0.1]])
     pages = {
         "page": np.arange(4),
@@ -96,10 +96,11 @@ def test_the_figures_count_pages():
         "plain": np.array([0.8, 0.2, 0.4, np.nan]),
         "outside": np.array([0.01, 0.5, 0.02, np.nan]),
         "characters": np.array([60, 99, 99, 59]),
-        "whole": vectors[[0, 2, 1, 3]],
-        "within": vectors,
+        **prefixed("whole/", {"vectors": vectors[[0, 2, 1, 3]], "found": np.ones(4, bool)}),
+        **prefixed("within/", {"vectors": vectors, "found": np.ones(4, bool)}),
     }
-    figures = dict(figures_of(pages))
+    monkeypatch.setattr(table, "tallied_samples", lambda own, _: [Sample(row, 0, 100) for row in own["vectors"]])
+    figures = dict(table.figures_of(pages, None))
     assert figures["upright"] == {"pages": 4, "turned-come-upright": 75, "upright-get-turned": 25}
     assert [figures["ink"][key] for key in ("pages", "kept-median", "lost-unwarned")] == [3, 40, 1]
     assert list(figures["layouts"].values()) == pytest.approx([3, 2, 0, 0, 2, 0.9])

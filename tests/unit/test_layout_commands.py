@@ -10,7 +10,6 @@ from layouts import alto, alto_page, write
 from writerid.cli import parse
 from writerid.files import read_csv
 from writerid.methods import training
-from writerid.methods.default import corpus
 from writerid.methods.default.method import DefaultMethod
 
 HANDS = {"a": (1, 2), "b": (1, 3), "c": (4, 2), "d": (4, 3)}
@@ -81,10 +80,9 @@ def test_training_sees_only_the_lines(scans, tmp_path, monkeypatch):
         assert_main_text(pages)
         raise StopIteration
 
-    monkeypatch.setattr(
-        training, "gather_corpus", lambda pages, *_: (assert_main_text(corpus.packed(pages, None, 1)), 0)
-    )
-    monkeypatch.setattr(training, "fit_calibrated", lambda *_: (None, None))
+    monkeypatch.setattr(training, "fit_streams", lambda pages, *_: assert_main_text(pages))
+    monkeypatch.setattr(training, "gather_corpus", lambda _, pages, *__: assert_main_text(page for [page] in pages))
+    monkeypatch.setattr(training, "fit_default", lambda *_: (None, {}))
     monkeypatch.setattr(training, "fit_paper", fit_paper)
     with pytest.raises(StopIteration):
         answer("train", pages=scans, out=tmp_path / "out", layout=scans)

@@ -2,15 +2,18 @@
 
 import json
 import shutil
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 from cases import ROOT, answer, page, save, tables
 from writerid.arrays import load_arrays
 from writerid.collection import store as stores
 from writerid.collection.store import Store
+from writerid.config.beyond import Beyond
 from writerid.datasets.listing import ListedPage, write_listing
 from writerid.experiments.scored import Scored
 from writerid.files import read_csv
@@ -63,18 +66,38 @@ def test_the_shipped_model_is_of_todays_format_and_encoder():
     assert (arrays["format"], arrays["encoder"]) == (MODEL_FORMAT, versions.ENCODER_VERSION)
 
 
-def test_a_model_of_format_1_keeps_every_parameter_and_its_ratios(found, tmp_path):
-    model = [load_method(MODEL, name) for name in METHODS]
-    assert {(each.origin.population, each.origin.encoder) for each in model} == {("twelve synthetic writers", 1)}
+def test_the_shipped_model_was_fitted_by_todays_recipe():
+    beyond, shipped = Beyond(**yaml.safe_load((ROOT / "config/beyond.yaml").read_bytes())["beyond"]), load_method()
+    assert (shipped.recipe, shipped.origin.population) == (beyond.recipe, beyond.population)
+    assert all(any(source.population in name for name in shipped.populations) for source in beyond.sources.values())
+
+
+@pytest.mark.parametrize(("number", "version"), [(1, "default 1-50324266"), (2, "default 2-87d8fee0")])
+def test_an_earlier_model_keeps_its_name_every_parameter_and_its_ratios(number, version, tmp_path):
+    frozen = shutil.copytree(RELEASED / f"format-{number}", tmp_path / "frozen")
+    model = [load_method(frozen, name) for name in METHODS]
+    assert {(each.origin.population, each.origin.encoder) for each in model} == {("twelve synthetic writers", number)}
+    assert model[0].version == version
     save_model(tmp_path / "saved.npz", model)
     saved = {array.tobytes() for array in load_arrays(tmp_path / "saved.npz").values()}
-    assert all(array.tobytes() in saved for array in load_arrays(MODEL).values() if array.ndim)
+    assert all(array.tobytes() in saved for array in load_arrays(frozen / "model.npz").values() if array.ndim)
 
-    [store] = map(Store, found[0].glob(".writerid/store/v1/*"))
+    [store] = map(Store, frozen.glob("found/.writerid/store/v1/*"))
     pages = store.load({key for _, index in store.indexes() for key in index}).values()
     samples = [each.sample for each in pages if each.sample]
-    expected = np.load(FORMAT_1 / "log10-ratios.npy")
-    np.testing.assert_allclose(model[0].evidence(samples, samples).unbounded, expected, atol=1e-4)
+    expected = np.load(frozen / "log10-ratios.npy")
+    for each in model[0], load_method(tmp_path / "saved.npz"):
+        np.testing.assert_allclose(each.evidence(samples, samples).unbounded, expected, atol=1e-4)
+
+
+def test_the_pages_that_a_model_of_format_2_encoded_are_used_beside_new_ones(tmp_path, encoded):
+    frozen, scans = (shutil.copytree(RELEASED / name, tmp_path / name) for name in ("format-2", "format-1/scans"))
+    search = partial(answer, "search", pages=scans, model=frozen, out=frozen / "found")
+    assert_same_matches(search() / "matches.csv", RELEASED / "format-2/found/matches.csv")
+    save(scans / "new.png", page(2, 7))
+    again = tables(search())
+    assert len(encoded) == 1
+    assert again == tables(search(out=tmp_path / "fresh"))
 
 
 def test_a_report_says_that_a_model_is_from_an_earlier_encoder(tmp_path):
@@ -95,7 +118,7 @@ def test_an_output_folder_of_format_1_is_encoded_again_and_keeps_its_answer(foun
     assert len(encoded) == 7 and len(folders(out)) == 1 and folders(out) != before
     ours, frozen = (pd.read_csv(folder / "matches.csv").query("rank == 1") for folder in (out, FORMAT_1 / "found"))
     pd.testing.assert_frame_equal(ours, frozen, atol=0.05)
-    assert tables(out)["groups.csv"] == tables(FORMAT_1 / "found")["groups.csv"]
+    assert all(row["page"].startswith(f"w{row['group']}/") for row in read_csv(out / "groups.csv"))
     frozen = pd.read_csv(FORMAT_1 / "found/pages.csv")
     pd.testing.assert_frame_equal(pd.read_csv(out / "pages.csv")[frozen.columns], frozen, rtol=0.1)
 

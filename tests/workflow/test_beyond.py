@@ -4,8 +4,9 @@ from contextlib import chdir
 
 import numpy as np
 import pytest
+import yaml
 
-from workflows import figures, snakemake
+from workflows import ROOT, figures, snakemake
 from writerid.arrays import load_arrays
 from writerid.datasets.listing import read_listing
 from writerid.files import read_csv
@@ -14,8 +15,14 @@ from writerid.methods.model_file import load_method
 from writerid.metrics.retrieval import retrieve
 
 FEW = {"descriptors": 10_000, "iterations": 2}
+BEYOND = yaml.safe_load((ROOT / "config/beyond.yaml").read_bytes())["beyond"]
 MINIATURE = {
-    "beyond": {"test": "synthetic", "collections": ["wills"], "population": "synthetic writers", "recipe": FEW},
+    "beyond": {
+        "test": "synthetic",
+        "sources": dict.fromkeys(BEYOND["sources"]),
+        "population": "synthetic writers",
+        "recipe": FEW,
+    },
     "ubm": FEW,
     "datasets": {"synthetic": {"writers": 6}, "synthetic-train": {"writers": 12}},
 }

@@ -1,6 +1,6 @@
 from writerid.experiments.beyond.wiring import FIGURES, INK_TABLES, LAYOUTS, RATIOS, STATISTICS
 
-ANSWERS, INK_MEASURES = "results/default/answers.npz", "results/ink/measures/{dataset}.npz"
+ALTERED, INK_MEASURES = "results/default/altered.npz", "results/ink/measures/{dataset}.npz"
 CAPTION = {"caption": "../report/beyond.rst", "category": "Beyond the paper"}
 TABLES = {
     name: report(f"results/beyond/tables/{name}.csv", labels={"result": f"{name} table"}, **CAPTION) for name in LAYOUTS
@@ -14,14 +14,15 @@ rule beyond:
 
 
 use rule job as stream_statistics with:
-    """A data set's pages, from their files to their statistics under the streams."""
+    """A data set's pages, from their ink to their statistics under the streams."""
     input:
-        corpus=CORPUS,
+        streams=STREAMS,
+        cleaned=CLEANED,
         listing="results/pages/{dataset}.csv",
     output:
         statistics=STATISTICS,
     log:
-        "results/logs/stream_statistics/{dataset}.log",
+        "results/logs/stream_statistics/{extent}/{dataset}.log",
     threads: MAX_THREADS
     resources:
         mem_mb=2000,
@@ -33,8 +34,8 @@ use rule job as stream_statistics with:
 use rule job as score_hands with:
     """Every page against every other, plain and re-ranked."""
     input:
-        models=[MODEL, rules.fit_best.output.model],
-        statistics=STATISTICS,
+        models=lambda wildcards: [beyond.model_without(wildcards.dataset), rules.fit_best.output.model],
+        statistics=STATISTICS.format(extent="whole", dataset="{dataset}"),
         listing="results/pages/{dataset}.csv",
     output:
         scores=[scores_file("{dataset}", method) for method in ("default", "best", "best+rerank")],
@@ -44,23 +45,23 @@ use rule job as score_hands with:
         call=library("experiments.beyond.scores:score_hands"),
 
 
-use rule job as question_pages with:
-    """Each test writer's first page, altered or cut down, against the other pages."""
+use rule job as alter_pages with:
+    """Each test writer's first page, altered or cut down."""
     input:
-        model=MODEL,
-        statistics=STATISTICS.format(dataset=beyond.test),
+        streams=STREAMS,
+        paper=rules.fit_paper_model.output.model,
         listing=listing_file(beyond.test),
         encodings=f"results/encodings/{beyond.test}/proposed.npz",
     output:
-        answers=ANSWERS,
+        altered=ALTERED,
     log:
-        "results/logs/question_pages.log",
+        "results/logs/alter_pages.log",
     threads: MAX_THREADS
     resources:
         mem_mb=3000,
         runtime=60,
     params:
-        call=library("experiments.beyond.robustness:question_pages"),
+        call=library("experiments.beyond.altered:alter_pages"),
 
 
 use rule job as tabulate_accuracy with:
@@ -83,7 +84,9 @@ use rule job as tabulate_accuracy with:
 use rule job as tabulate_robustness with:
     """Top-1 under each alteration, and for each amount of writing."""
     input:
-        answers=ANSWERS,
+        model=SHIPPED_MODEL,
+        altered=ALTERED,
+        statistics=STATISTICS.format(extent="whole", dataset=beyond.test),
         listing=listing_file(beyond.test),
         scores=[scores_file(beyond.test, method) for method in ("default", "proposed")],
     output:
@@ -98,27 +101,62 @@ use rule job as tabulate_robustness with:
         seed=settings.seed,
 
 
-use rule job as tabulate_casework with:
-    """The likelihood ratios of `verify`, the verdicts of `identify` and the groups of `search`."""
+use rule job as tabulate_evidence with:
+    """The likelihood ratios of `verify`."""
     input:
-        **beyond.files([beyond.test, *beyond.collections]),
-        model=MODEL,
-        answers=ANSWERS,
+        needed=beyond.needed(beyond.cases),
+        altered=ALTERED,
     output:
-        tables=[TABLES[name] for name in ("evidence", "identification", "grouping")],
+        evidence=TABLES["evidence"],
+        conditions=TABLES["conditions"],
         ratios=RATIOS,
     log:
-        "results/logs/tabulate_casework.log",
+        "results/logs/tabulate_evidence.log",
+    resources:
+        mem_mb=2500,
+        runtime=20,
     params:
-        call=library("experiments.beyond.casework:tabulate_casework"),
-        status=beyond.status,
+        call=library("experiments.beyond.evidence:tabulate_evidence"),
+        rows=beyond.cases,
+
+
+use rule job as tabulate_identification with:
+    """The verdicts of `identify`."""
+    input:
+        needed=beyond.needed(beyond.cases),
+    output:
+        table=TABLES["identification"],
+    log:
+        "results/logs/tabulate_identification.log",
+    resources:
+        mem_mb=2500,
+        runtime=20,
+    params:
+        call=library("experiments.beyond.identification:tabulate_identification"),
+        rows=beyond.cases,
         seed=settings.seed,
+
+
+use rule job as tabulate_grouping with:
+    """The ranking and the groups of `search`."""
+    input:
+        needed=beyond.needed(beyond.cases),
+    output:
+        table=TABLES["grouping"],
+    log:
+        "results/logs/tabulate_grouping.log",
+    resources:
+        mem_mb=2500,
+        runtime=20,
+    params:
+        call=library("experiments.beyond.searching:tabulate_grouping"),
+        rows=beyond.cases,
 
 
 use rule job as measure_ink with:
     """How much of each page's writing is kept, what else is, and whether it comes upright."""
     input:
-        model=MODEL,
+        streams=STREAMS,
         listing="results/pages/{dataset}.csv",
     output:
         measures=INK_MEASURES,
@@ -138,6 +176,7 @@ use rule job as tabulate_ink with:
     """Those measures for each collection."""
     input:
         measures=expand(INK_MEASURES, dataset=beyond.measured),
+        models=[beyond.model_without(name if name in settings.ink.compared else "") for name in beyond.measured],
     output:
         tables=[TABLES[name] for name in INK_TABLES],
     log:
@@ -150,7 +189,7 @@ use rule job as tabulate_ink with:
 use rule job as tabulate_stationery with:
     """How often a shared form or stamp makes two writers one."""
     input:
-        model=MODEL,
+        model=SHIPPED_MODEL,
         listing=listing_file(beyond.test),
     output:
         table=TABLES["stationery"],
@@ -166,21 +205,23 @@ use rule job as tabulate_stationery with:
 use rule job as tabulate_ablation with:
     """The method with one part taken out at a time. The test set has no part in this."""
     input:
-        **beyond.files(beyond.collections),
-        corpus=CORPUS,
+        **beyond.material(),
+        needed=[case["statistics"] for case in beyond.ablated],
     output:
         table=TABLES["ablation"],
     log:
         "results/logs/tabulate_ablation.log",
+    threads: 2
     resources:
-        mem_mb=2500,
+        mem_mb=6000,
         runtime=20,
     params:
         call=library("experiments.beyond.ablation:tabulate_ablation"),
         beyond=settings.beyond.model_dump(),
-        train=beyond.train,
-        status=beyond.status,
-        seed=settings.seed,
+        sources=beyond.sources,
+        unseen=beyond.ablation_unseen,
+        rows=beyond.ablated,
+        status=beyond.status[beyond.train],
 
 
 use rule job as draw_beyond_figure with:
@@ -200,7 +241,7 @@ use rule job as draw_beyond_figure with:
 use rule job as write_beyond_report with:
     """All the tables and figures on one page."""
     input:
-        model=MODEL,
+        model=SHIPPED_MODEL,
         tables=expand("results/beyond/tables/{table}.csv", table=LAYOUTS),
         figures=expand("results/beyond/figures/{figure}.png", figure=FIGURES),
     output:

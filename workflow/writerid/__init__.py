@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from writerid.api import identify, search, verify
     from writerid.transformer import Encoder
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["Encoder", "InputError", "identify", "search", "verify"]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from writerid.arrays import Array, unit_rows
-from writerid.collection.grouping import PLAIN, Linking, Neighbours, group, group_means
+from writerid.collection.grouping import PLAIN, Linking, Neighbours, Weigh, group, group_means
 from writerid.methods.sample import at_unit_signal
 from writerid.parallel import thread_map
 
@@ -55,11 +55,16 @@ def adapt(vectors: Array, threads: int = 1, linking: Linking = PLAIN) -> Array:
 
 
 def group_adapted(
-    hands: Array, adapted: Array, threads: int = 1, linking: Linking = PLAIN, neighbours: Neighbours | None = None
+    hands: Array,
+    adapted: Array,
+    threads: int = 1,
+    linking: Linking = PLAIN,
+    neighbours: Neighbours | None = None,
+    weigh: Weigh | None = None,
 ) -> Array:
     """The groups of `hands`, given what `adapt` made of them."""
     linking = linking if adapted is hands else replace(linking, certain=linking.certain_once_adapted)
-    return group(adapted, threads, neighbours, linking)
+    return group(adapted, threads, neighbours, linking, weigh)
 
 
 def _shared_directions(hands: Array) -> Array:

@@ -1,9 +1,10 @@
 """Groups of pages that are likely in one hand, without being told how many there are.
 
-Scores are on the default model's scale, where one hand in one script has about 0.9. What different hands score
-depends on the script and the archive, so a link is judged against the runners-up and not by one threshold.
+Two groups join on the likelihood ratio of their average pair of pages. Where there is none, as in an unknown script
+or under an uncalibrated method, a link is judged against the runners-up.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,12 @@ from writerid.collection.ranking import nearest
 from writerid.kernels.compiled import kernel
 
 Neighbours = tuple[Array, Array]  # as `nearest` gives them
+Weigh = Callable[[Array, Array], Array]
+"""From each page's group and each group's closest, the log10 LR of each such pair, or NaN where it has none."""
+LEAST_LOG10_LR, GROUPS_FOR_EACH_MATE = 0.5, 100
+"""In a large collection, the ratio must outweigh prior odds that fall with the number of groups."""
+LOG10_LR_IF_ONE_SIDED = 1.0
+"""Added if the closest group has a closer one of its own."""
 NEIGHBOURS = 6
 """A group's closest group and five runners-up."""
 _LEAD_AMONG_FEW, _LEAD_IF_ONE_SIDED = 0.55, 0.1
@@ -22,7 +29,7 @@ _NO_RUNNER_UP = 0.45
 
 @dataclass(frozen=True)
 class Linking:
-    """When two groups join."""
+    """When two groups join without a likelihood ratio."""
 
     certain: float = 0.8
     """A score that is enough whatever the others have."""
@@ -40,7 +47,13 @@ PLAIN = Linking()
 STRICT = Linking(certain=0.9, certain_once_adapted=0.9, lead=0.2, lone_lead=0.15)
 
 
-def group(vectors: Array, threads: int = 1, neighbours: Neighbours | None = None, linking: Linking = PLAIN) -> Array:
+def group(
+    vectors: Array,
+    threads: int = 1,
+    neighbours: Neighbours | None = None,
+    linking: Linking = PLAIN,
+    weigh: Weigh | None = None,
+) -> Array:
     """A group number for each row, by average linkage in rounds.
 
     `neighbours` saves the first and dearest search: it is `nearest(vectors, top)` for a `top` of `NEIGHBOURS` or more.
@@ -51,7 +64,7 @@ def group(vectors: Array, threads: int = 1, neighbours: Neighbours | None = None
     if len(vectors) < 2:
         return labels
     closest, score, runner_up = _summarise(*(neighbours or nearest(vectors, NEIGHBOURS, threads=threads)))
-    while (joins := _joins(closest, score, runner_up, np.bincount(labels), linking)).any():
+    while (joins := _joins(closest, score, runner_up, labels, linking, weigh)).any():
         links = coo_array((joins[joins], (np.flatnonzero(joins), closest[joins])), shape=(len(joins),) * 2)
         components = csgraph.connected_components(links, directed=False)[1]
         _, kept, merged, parts = np.unique(components, return_index=True, return_inverse=True, return_counts=True)
@@ -88,16 +101,22 @@ def _summarise(matches: Array, scores: Array) -> tuple[Array, Array, Array]:
     return matches[:, 0], scores[:, 0], runner_up
 
 
-def _joins(closest: Array, score: Array, runner_up: Array, sizes: Array, linking: Linking) -> Array:
+def _joins(
+    closest: Array, score: Array, runner_up: Array, labels: Array, linking: Linking, weigh: Weigh | None
+) -> Array:
     """Whether each group joins its closest."""
-    count = len(closest)
+    count, sizes = len(closest), np.bincount(labels)
+    one_sided = closest[closest] != np.arange(count)
     usual = (runner_up + runner_up[closest]) / 2
     lead = (score - usual) / np.maximum(1 - usual, 0.1)
     # Among few groups the runners-up are not close strangers but average ones.
     needed = linking.lead + _LEAD_AMONG_FEW / np.sqrt(count) + linking.lone_lead * (sizes + sizes[closest] == 2)
-    needed += _LEAD_IF_ONE_SIDED * (closest[closest] != np.arange(count))
+    needed += _LEAD_IF_ONE_SIDED * one_sided
     by_chance = linking.deviation * np.sqrt(2 * np.log(count))  # the greatest of so many normal deviates
-    return (score > linking.certain) | ((lead > needed) & (score > by_chance))
+    by_lead = (score > linking.certain) | ((lead > needed) & (score > by_chance))
+    log10_lr = weigh(labels, closest) if weigh else np.full(count, np.nan)
+    least = max(LEAST_LOG10_LR, np.log10(count / GROUPS_FOR_EACH_MATE)) + LOG10_LR_IF_ONE_SIDED * one_sided
+    return np.where(np.isnan(log10_lr), by_lead, log10_lr > least)
 
 
 @kernel

@@ -9,7 +9,9 @@ import numpy as np
 from writerid.arrays import Array
 from writerid.collection import grouping, ranking
 from writerid.collection.adapting import adapt, group_adapted
+from writerid.methods.doubts import TRUSTED
 from writerid.methods.method import Method
+from writerid.methods.pairs import Pairs, Profiles
 from writerid.methods.sample import Sample, column
 
 ROWS_IN_A_BLOCK = 512
@@ -66,11 +68,31 @@ class Searchable:
             scores.append(row[best])
         return np.array(matches, dtype=int).reshape(-1, top), np.array(scores).reshape(-1, top)
 
+    @cached_property
+    def profiles(self) -> Profiles:
+        return Profiles.of(self.samples)
+
+    def weigh(self, labels: Array, closest: Array) -> Array:
+        """As `grouping.Weigh`, from the scores before adapting."""
+        calibration, profiles = self.method.calibration, self.profiles.averaged(labels)
+        means = self.hands if len(closest) == len(labels) else grouping.group_means(self.hands, labels)
+        blocks = (slice(start, start + ROWS_IN_A_BLOCK) for start in range(0, len(means), ROWS_IN_A_BLOCK))
+        scores = np.concatenate([np.vecdot(means[block], means[closest[block]]) for block in blocks])
+        pairs = Pairs(profiles, profiles[closest], calibration.alphabets)
+        return np.where(calibration.doubts(pairs) == TRUSTED, calibration.log10_ratios(pairs, scores), np.nan)
+
     def groups(self, closest: tuple[Array, Array] | None = None) -> Array:
         """Numbered from 1, the largest first. `closest` of all pages, with none excluded, saves a search."""
         # Adapted in any case: the hands of a large collection in an unfamiliar script would run together.
         neighbours = closest if self.adapted is self.vectors else None
-        groups = group_adapted(self.hands, self.adapted, self.threads, self.linking, neighbours)
+        groups = group_adapted(
+            self.hands,
+            self.adapted,
+            self.threads,
+            self.linking,
+            neighbours,
+            self.weigh if self.method.calibration else None,
+        )
         # Typed pages are alike, but in nobody's hand.
         groups = np.where(column(self.samples, "printed"), -1 - np.arange(len(groups)), groups)
         _, firsts, labels, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)

@@ -30,6 +30,7 @@ STORE_FORMAT = 1
 LABEL = "label.json"
 # The keys in a pack, in the order of the fields that they fill.
 SAMPLE_KEYS = ("vector", "noise", "letters", "novelty", "printed", "pages")
+PLACING_KEYS = ("traits", "populations")  # these follow the landmarks
 PICTURE_KEYS = ("key", "scan_size", "ink_size", "ink_to_scan", "printed")
 
 
@@ -99,6 +100,7 @@ class Store:
         columns = [arrays[name] if arrays[name].ndim > 1 else arrays[name].tolist() for name in SAMPLE_KEYS]
         landmarks = parted(arrays["landmarks"], arrays["counts"]) if "landmarks" in arrays else None
         columns.append(landmarks or [no_landmarks()] * len(arrays["vector"]))
+        columns += [arrays[name] for name in PLACING_KEYS if name in arrays]
         for key, entry in entries.items():
             in_doubt, shown = entry.get("reader") != self.reader, {"key": key} | entry.get("pictures", {})
             if "reason" in entry:
@@ -127,7 +129,8 @@ class Store:
             index[key] |= {"turned": page.turned, "warnings": page.warnings}
             samples.append(page.sample)
         if index:
-            arrays = {key: column(samples, key) for key in SAMPLE_KEYS} | joined([each.landmarks for each in samples])
+            arrays = {key: column(samples, key) for key in SAMPLE_KEYS + PLACING_KEYS}
+            arrays |= joined([each.landmarks for each in samples])
             columns = {f"sample.{key}": array for key, array in arrays.items()}
             text = np.frombuffer(json.dumps(index).encode(), np.uint8)
             save_arrays(self.packs / f"{uuid.uuid4().hex}.npz", index=text, **columns)

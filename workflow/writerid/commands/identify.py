@@ -118,7 +118,7 @@ def identify(method: Method, pages: Sequence[CasePage]) -> IdentifyResult:
     verdicts = found.verdicts
     if unseen := sorted({page.writer for page in pages if page.side == "known" and page.writer} - set(by_writer)):
         # "None of these" would exclude a writer who was never compared.
-        reason = f"none of the writers compared, but there is no usable page by {', '.join(unseen[:5])}"
+        reason = f"no writer compared fits, but there is no usable page by {', '.join(unseen[:5])}. Give another"
         verdicts = [Verdict("inconclusive", "", reason) if v.verdict == "none" else v for v in verdicts]
     ranking = np.argsort(-found.scores, axis=1, kind="stable")
     figures = found.writers, ranking, found.scores, found.log10_lr, verdicts

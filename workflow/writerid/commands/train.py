@@ -16,7 +16,7 @@ from writerid.arrays import Array
 from writerid.casework.command import Case, PageCommand
 from writerid.casework.flags import add_shared
 from writerid.casework.result import Result
-from writerid.casework.tables import Table
+from writerid.casework.tables import Table, rounded
 from writerid.casework.wording import counted
 from writerid.collection.case_pages import samples_of, skipped_pages, usable_pages, with_duplicates
 from writerid.errors import InputError
@@ -25,11 +25,12 @@ from writerid.methods.default.method import DefaultMethod
 from writerid.methods.method import Origin
 from writerid.methods.model_file import MODEL_FILE, load_as, save_model
 from writerid.methods.paper import PaperMethod
-from writerid.methods.training import train_model
+from writerid.methods.training import Rates, train_model
 from writerid.pages.scans import Scan
 from writerid.report.case.view import View
 
 FEWEST_PAGES, MOST_PAGES = 4, 800
+RIDGE = 0.2  # the shipped model's is meant for five times the pages
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -39,8 +40,11 @@ def add_flags(parser: ArgumentParser) -> None:
 
 @dataclass(frozen=True)
 class TrainResult(Result):
+    rates: Rates
+
     def own_tables(self) -> dict[str, Table]:
-        return {}
+        rows = [{"metric": metric, "value": rounded(value, 3)} for metric, value in self.rates.items()]
+        return {"errors": Table(["metric", "value"], rows)} if rows else {}
 
     def own_lines(self) -> Iterator[str]:
         writers = {page.writer for page in self.pages} - {""}
@@ -48,6 +52,13 @@ class TrainResult(Result):
         yield f"Trained on {counted(len(self.pages), 'page')} {by}."
         if not self.method.calibration:
             yield "The model ranks pages but gives no likelihood ratios: too few writers have two pages or more."
+        elif rates := self.rates:
+            yield (
+                f"On writers held out of the fitting, {rates['different-LR>10']:.1f}% of "
+                f"{counted(int(rates['different-pairs']), 'pair')} by two writers were called the same, and "
+                f"{rates['same-LR<0.1']:.1f}% of {counted(int(rates['same-pairs']), 'pair')} by one were called "
+                f"different. Cllr is {rates['Cllr']:.2f}: see errors.csv."
+            )
 
     def view(self) -> View:
         return View("train", self.pages, list(self.own_lines()))
@@ -67,10 +78,14 @@ def answer(case: Case) -> TrainResult:
     # Users search the very pages that they trained on. More directions would take each page's own traits out of it.
     rank = min(default.whitening.rank, sum(2 if writer else 1 for writer in writers) // 8)
     population = f"the writers of the {counted(len(rows), 'page')} that this model was trained on"
-    recipes, origin = (default.with_whitening({"rank": rank}), paper), Origin(case.options.population or population)
-    model = train_model([partial(read, scan) for scan in scans], writers, recipes, origin, case.seed, case.threads)
-    files = {MODEL_FILE: partial(save_model, methods=model)}
-    return TrainResult(model[0], usable, skipped_pages(case.pages), files=files)
+    recipes, origin = (
+        (default.with_whitening({"rank": rank, "ridge": RIDGE}), paper),
+        Origin(case.options.population or population),
+    )
+    pages = [partial(read, scan) for scan in scans]
+    ours, theirs, rates = train_model(pages, writers, recipes, origin, case.seed, case.threads)
+    files = {MODEL_FILE: partial(save_model, methods=[ours, theirs])}
+    return TrainResult(ours, usable, skipped_pages(case.pages), rates, files=files)
 
 
 def read(scan: Scan) -> tuple[Array, Array | None]:
@@ -92,4 +107,4 @@ def draw(writers: Sequence[str], seed: int) -> list[int]:
 
 
 USE_IT = f"Use it with: --model {{}}{os.sep}{MODEL_FILE}"
-COMMAND = PageCommand("train", ["pages"], [MODEL_FILE], add_flags, answer, USE_IT)
+COMMAND = PageCommand("train", ["pages"], [MODEL_FILE, "errors.csv"], add_flags, answer, USE_IT)

@@ -39,19 +39,22 @@ class VerifyResult(Result):
     b: Sequence[CasePage]
     score: float
     log10_lr: float
+    ratio_line: str
+    population: str
     verdict: str  # "same", "different" or "inconclusive"
     reason: str  # the finding as a sentence, or why there is none
 
     def own_tables(self) -> dict[str, Table]:
         figures = {"score": rounded(self.score, 5), "log10_lr": rounded(self.log10_lr, 3)}
         row = {"a": self.names[0], "b": self.names[1], **figures, "verdict": self.verdict, "reason": self.reason}
+        row["population"] = self.population
         return {"verify": Table(list(row), [row])}
 
     def own_lines(self) -> Iterator[str]:
         yield "Inconclusive: " * (self.verdict == "inconclusive") + self.reason
-        yield f"log10 likelihood ratio: {self.log10_lr:.2f}, of the first hypothesis to the second."
+        yield f"{self.ratio_line}. The hypotheses, first against second:"
         yield from (f"  {number}. {hypothesis}" for number, hypothesis in enumerate(wording.HYPOTHESES, 1))
-        yield f"Reference population: {self.method.origin.population}"
+        yield f"Reference population: {self.population}"
         yield wording.NOT_A_PROBABILITY
         yield wording.NOT_VALIDATED
 
@@ -66,21 +69,23 @@ class VerifyResult(Result):
             queries.append(Query(a[row], [Candidate([len(self.a) + b[column]], round(float(scores[row, column]), 3))]))
             repeats[row] += 1
             repeats[:, column] += 1
-        return View("verify", self.pages, queries=queries)
+        return View("verify", self.pages, queries=queries, one_file=True)
 
 
 def verify(method: Method, pages: Sequence[CasePage], name_a: Path, name_b: Path) -> VerifyResult:
     a, b = usable_pages(pages, "a"), usable_pages(pages, "b")
-    score, log10_lr, doubt = method.compare(samples_of(a), samples_of(b))
+    found = method.compare(samples_of(a), samples_of(b))
     both, _ = with_duplicates([*a, *b])
-    reason = doubt or wording.finding(log10_lr)
+    capped = method.calibration.is_capped(found.log10_lr)
+    reason = f"{found.doubt}." if found.doubt else wording.finding(found.log10_lr, capped)
     for name, side in ("A", a), ("B", b):
         if (folders := len({page.name.rpartition("/")[0] for page in side})) > 1:
             pooled = f"{name} spans {folders} folders, whose pages were all taken as one person's."
             reason = f"{reason.rstrip('.')}. {pooled}"
-    items = short_names(name_a, name_b), both[: len(a)], both[len(a) :]
-    verdict = wording.verdict_of(log10_lr)
-    return VerifyResult(method, both, skipped_pages(pages), *items, score, log10_lr, verdict, reason)
+    sides = short_names(name_a, name_b), both[: len(a)], both[len(a) :]
+    line, verdict = wording.ratio_line(found.log10_lr, capped, bool(found.doubt)), wording.verdict_of(found.log10_lr)
+    words = line, found.population, verdict, reason
+    return VerifyResult(method, both, skipped_pages(pages), *sides, found.score, found.log10_lr, *words)
 
 
 def short_names(a: Path, b: Path) -> tuple[str, str]:

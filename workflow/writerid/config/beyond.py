@@ -6,7 +6,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 
 from writerid.config.base import Name, Section
 
-Copy = Literal["pen", "resolution", "size", "two-lines", "line"]
+Copy = Literal["pen", "resolution", "size", "two-lines", "line", "conditions"]
 
 
 class StreamSettings(Section):
@@ -25,6 +25,18 @@ class WhiteningSettings(Section):
     ridge: PositiveFloat
 
 
+class Caution(Section):
+    """All zero leaves the regression's ratios as they are."""
+
+    always: NonNegativeFloat
+    novel: NonNegativeFloat
+    poor: NonNegativeFloat
+    pencil: NonNegativeFloat
+    ruling_out: NonNegativeFloat
+    ruling_out_poor: NonNegativeFloat
+    most_novelty: Annotated[float, Field(gt=1)]
+
+
 class StreamsRecipe(Section):
     streams: dict[Name, StreamSettings]
     dimensions: Annotated[int, Field(ge=1, le=128)]
@@ -36,6 +48,7 @@ class DefaultRecipe(StreamsRecipe):
     """Everything that decides a model, but for its pages. A model file carries its recipe."""
 
     whitening: WhiteningSettings
+    caution: Caution
 
     @model_validator(mode="after")
     def _weighs_its_streams(self) -> "DefaultRecipe":
@@ -53,11 +66,24 @@ class Ablation(Section):
     title: str
     whitening: dict[str, Any] = {}
     corrected: bool = True
+    all_sources: bool = True
+
+
+class Source(Section):
+    population: str
+    held_out: Literal["whole", "writers"] = "writers"
+    in_whitening: PositiveFloat = 1
+    in_calibration: PositiveFloat = 1
 
 
 class Beyond(Section):
     test: Name
+    sources: dict[Name, Source | None]
     collections: list[Name]
+    ranked: list[Name]
+    ablated: list[Name]
+    within_layouts: list[Name]
+    scripts: dict[Name, list[Name]]
     population: str
     recipe: DefaultRecipe
     best: dict[str, Any]

@@ -29,6 +29,11 @@ class ListedPage:
     def holds_descriptors(self) -> bool:
         return self.path.endswith(".npy")
 
+    @property
+    def has_known_writer(self) -> bool:
+        """A page from a volume in many hands is listed as its own writer, though it may share its hand with another."""
+        return "/" not in self.writer
+
     def grey(self) -> "Array":
         from writerid.pages.images import read_page
 

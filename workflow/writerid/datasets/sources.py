@@ -17,7 +17,7 @@ DRAWINGS = "results/drawn/{dataset}"
 
 
 @dataclass(frozen=True)
-class Source:
+class Whereabouts:
     folder: Path
     made_by_rule: bool  # only such a folder is a rule's output, so Snakemake never deletes a user's
     fingerprint: str = ""  # changes when a page or layout is added, removed, renamed or written
@@ -30,10 +30,10 @@ class DataSources:
         """A relative `data` is the caller's, wherever --directory points."""
         self.datasets, self.may_download, data = settings.datasets, settings.data is None, settings.data
         self.folder = Path("data").absolute() if data is None else (caller / Path(data).expanduser()).resolve()
-        self.sources: dict[str, Source] = {}
+        self.sources: dict[str, Whereabouts] = {}
 
     @plain_errors()
-    def source(self, name: str) -> Source:
+    def source(self, name: str) -> Whereabouts:
         if name not in self.datasets:
             raise InputError(f"There is no data set {name}. The config has {', '.join(self.datasets)}.")
         if name not in self.sources:
@@ -58,15 +58,15 @@ class DataSources:
         return next(f"data/{each.folder}" for each in self.datasets.values() if each.archive == wildcards.archive)
 
 
-def locate(name: str, dataset: Dataset, data: Path, may_download: bool) -> Source:
+def locate(name: str, dataset: Dataset, data: Path, may_download: bool) -> Whereabouts:
     if dataset.folder is None:
-        return Source(Path(DRAWINGS.format(dataset=name)), made_by_rule=True)
+        return Whereabouts(Path(DRAWINGS.format(dataset=name)), made_by_rule=True)
     folder = data / Path(dataset.folder).expanduser()
     if not folder.is_dir():
         if dataset.archive and may_download:
-            return Source(Path(DOWNLOADS.format(archive=dataset.archive)), made_by_rule=True)
+            return Whereabouts(Path(DOWNLOADS.format(archive=dataset.archive)), made_by_rule=True)
         if dataset.repositories and may_download:
-            return Source(Path(CHECKOUTS.format(dataset=name, repository="")), made_by_rule=True)
+            return Whereabouts(Path(CHECKOUTS.format(dataset=name, repository="")), made_by_rule=True)
         remedy = dataset.obtain or "Correct its `folder` in the config."
         if not may_download and not data.is_dir():
             remedy = "Point `data` at the folder that holds the data sets."
@@ -80,7 +80,7 @@ def locate(name: str, dataset: Dataset, data: Path, may_download: bool) -> Sourc
     stamps = page_files(folder, dataset.descriptors, dataset.under_mib)
     layouts = [str(layout_file(folder / page, dataset.layouts)) for page in stamps] if dataset.layouts else []
     stamps |= {file: stamp_of(folder / file) for file in sheets + layouts}
-    return Source(folder, made_by_rule=False, fingerprint=hashlib.sha256(repr(stamps).encode()).hexdigest()[:16])
+    return Whereabouts(folder, made_by_rule=False, fingerprint=hashlib.sha256(repr(stamps).encode()).hexdigest()[:16])
 
 
 def describe_instead(missing: Path) -> str:

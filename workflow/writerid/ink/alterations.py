@@ -91,6 +91,19 @@ def compress(grey: Array, quality: int = 50) -> Array:
     return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_GRAYSCALE))
 
 
+def pencil(grey: Array, grain: float = 0.35, seed: int = 0) -> Array:
+    """Pale strokes that take only on the paper's tooth, on grey paper. `grain` is their relative deviation."""
+    random = np.random.default_rng(seed)
+    tooth = cv2.GaussianBlur(np.asarray(random.standard_normal(grey.shape, np.float32)), (0, 0), 0.8)
+    lead = cv2.GaussianBlur(1 - grey.astype(np.float32) / 255, (0, 0), 0.9) * (1 + grain * tooth / tooth.std()).clip(0)
+    return (225 - 90 * lead + 4 * random.standard_normal(grey.shape, np.float32)).clip(0, 255).astype(np.uint8)
+
+
+def felt_pen(grey: Array, pixels: float = 2.5) -> Array:
+    """Broad, round strokes that bleed into each other."""
+    return cv2.GaussianBlur(thicken(grey, pixels), (0, 0), 1.5)
+
+
 def invert(grey: Array) -> Array:
     """White writing on black, as on a microfilm negative."""
     return 255 - grey
@@ -121,11 +134,13 @@ def _at(dpi: float) -> Callable[[Array], Array]:
 
 ALTERATIONS: dict[str, Alteration] = {
     "unaltered": Alteration("Unaltered", np.copy),
-    **{f"{dpi}dpi": Alteration(f"{dpi} dpi, tagged truly", _at(dpi), dpi) for dpi in (150, 200, 400, 600)},
+    **{f"{dpi}dpi": Alteration(f"{dpi} dpi, tagged truly", _at(dpi), dpi) for dpi in (72, 100, 150, 200, 400, 600)},
     **{f"{dpi}dpi-untagged": Alteration(f"{dpi} dpi, untagged", _at(dpi), None) for dpi in (200, 400)},
     **{f"{dpi}dpi-mistagged": Alteration(f"{dpi} dpi, tagged 300", _at(dpi)) for dpi in (200, 400)},
     "thicker": Alteration("Strokes a pixel thicker on each side", thicken),
     "thinner": Alteration("Strokes a pixel thinner on each side", thin),
+    "felt": Alteration("A felt pen", felt_pen),
+    "pencil": Alteration("Grainy pencil", pencil),
     "ruled": Alteration("Ruled paper", rule),
     "squared": Alteration("Squared paper", partial(rule, pitch=59.0, squared=True)),
     "shadow": Alteration("A shadow", shade),

@@ -1,7 +1,7 @@
 """From a pair's score to a log10 likelihood ratio, and the cases in which no number is given.
 
-The ratio is a logistic regression on the score. Its slope and offset depend on the amount of writing, on the number
-of pages, and on how novel both samples are: two writers of a script that the model has not seen score higher.
+The ratio is a logistic regression on the score, whose offset and slope depend on the pair's conditions. It is then
+drawn towards 1, because a new collection never quite behaves like those that were measured.
 """
 
 from collections.abc import Sequence
@@ -10,25 +10,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from writerid.arrays import Array
-from writerid.methods.sample import Sample, column, dot_scores, same_scan
+from writerid.config.beyond import Caution
+from writerid.methods.doubts import ALPHABETS, PRINTED, REASONS, SAME_SCAN, SHORT, TRUSTED, UNCALIBRATED, UNPLACED
+from writerid.methods.pairs import HIGH_SCORE, UNBRIDGED, Pairs, Profiles
+from writerid.methods.sample import ROWS_IN_A_BLOCK, Sample, column, dot_scores, same_scan
 
-HALF_WEIGHT_LETTERS = 100.0
+DECISIVE_LOG10_LR = 1.0  # a ratio nearer to 1 than tenfold is inconclusive
 FEWEST_LETTERS = 12
-# Beyond these, ratios misled on the development collections.
-NOVELTY_OF_BOTH, NOVELTY_OF_EITHER = 2.5, 6.0
-# Between two novel samples, a shared script could explain any score in this range. Outside it, a ratio is kept small.
-AMBIGUOUS_SCORES = 0.25, 0.8
-LARGEST_NOVEL_LOG10_LR = 0.95  # short of tenfold, so that the verdict is always inconclusive
-
-TRUSTED, NOVEL, SHORT, SAME_SCAN, PRINTED, UNCALIBRATED = range(6)
-REASONS = (
-    "",
-    "the writing is too unlike the model's calibration data",
-    "too little writing",
-    "both sides hold the same scan",
-    "machine print, not handwriting",
-    "the model is not calibrated",
-)
+ONE_SIDED_NOVELTY = 2.4  # one sample alone may be this many times more novel than a pair
+NOVEL_SHARES = 0.42, 0.75  # of the most novelty allowed: where the caution for it begins, and where it is whole
+WEAK_DOUBT = -0.7  # a ratio from here to 1 rules nobody out, and needs no caution
+NO_CAUTION = Caution(always=0, novel=0, poor=0, pencil=0, ruling_out=0, ruling_out_poor=0, most_novelty=2.5)
 
 
 @dataclass(frozen=True)
@@ -38,60 +30,73 @@ class Evidence:
     scores: Array
     log10_lr: Array  # within the calibration's bounds, and 0 where it can't be trusted
     doubts: Array  # TRUSTED, or why not
-    novel: Array  # the pair is unlike the calibration data, whether or not it got a ratio
-    unbounded: Array  # the regression's own value, for decisions among more writers than the bounds allow for
+    unbounded: Array  # for decisions among more writers than the bounds allow for
 
     def reason(self, a: int, b: int) -> str:
-        return REASONS[NOVEL if self.novel[a, b] and self.doubts[a, b] == TRUSTED else self.doubts[a, b]]
+        return REASONS[self.doubts[a, b]]
 
 
 @dataclass(frozen=True)
 class Calibration:
-    coefficients: Array  # (2, conditions), for the offset and the slope; empty if not calibrated
-    bounds: tuple[float, float]
+    coefficients: Array  # a column for each condition, of its offset, slope and rise in slope; empty if not calibrated
+    bounds: Array  # the lowest and the highest log10 LR that is given
     same: Array  # quantiles of the log10 LR of the calibration's same-writer pairs of pages
     different: Array
+    alphabets: Array  # as in Pairs
+    caution: Caution
 
     @staticmethod
-    def none() -> "Calibration":
-        return Calibration(np.zeros((2, 0)), (0.0, 0.0), np.zeros(201), np.zeros(201))
+    def none(populations: int = 1) -> "Calibration":
+        alphabets = np.zeros((populations, populations), int)
+        return Calibration(np.zeros((3, 0)), np.zeros(2), np.zeros(201), np.zeros(201), alphabets, NO_CAUTION)
 
     def __bool__(self) -> bool:
         return bool(self.coefficients.size)
 
     def evidence(self, a: Sequence[Sample], b: Sequence[Sample]) -> Evidence:
-        products = dot_scores(a, b)
-        doubt = doubts(a, b, products)
-        unbounded = np.zeros(products.shape)
-        if self:
-            for offset, slope, condition in zip(*self.coefficients, conditions(a, b), strict=True):
-                unbounded += condition * (offset + slope * products)
-        else:
-            doubt[doubt <= NOVEL] = UNCALIBRATED
-        novel = (doubt == NOVEL) | (joint_novelty(a, b) > NOVELTY_OF_BOTH)
-        limit = np.where(doubt == TRUSTED, np.where(novel, LARGEST_NOVEL_LOG10_LR, np.inf), 0)
-        return Evidence(products, unbounded.clip(*self.bounds).clip(-limit, limit) + 0.0, doubt, novel, unbounded)
+        products, ours, theirs = dot_scores(a, b), Profiles.of(a), Profiles.of(b)
+        unbounded, doubts = np.zeros(products.shape), np.zeros(products.shape, np.uint8)
+        for start in range(0, len(a), ROWS_IN_A_BLOCK):
+            rows = slice(start, start + ROWS_IN_A_BLOCK)
+            pairs = Pairs(ours[rows, None], theirs, self.alphabets)
+            unbounded[rows], doubts[rows] = self.log10_ratios(pairs, products[rows]), self.doubts(pairs)
+        doubts[same_scan(a, b, products)] = SAME_SCAN
+        doubts[np.logical_or.outer(column(a, "printed"), column(b, "printed"))] = PRINTED
+        return Evidence(products, np.where(doubts == TRUSTED, unbounded.clip(*self.bounds), 0), doubts, unbounded)
+
+    def log10_ratios(self, pairs: Pairs, scores: Array) -> Array:
+        """Unbounded, and whether or not they can be trusted."""
+        offset, slope, rise = lines = np.zeros((3, *scores.shape))
+        for coefficients, condition in zip(self.coefficients.T, pairs.conditions().values(), strict=False):
+            for line, coefficient in zip(lines, coefficients, strict=False):
+                line += coefficient * condition
+        log10_lr = offset + slope.clip(0) * scores + rise.clip(0) * (scores - HIGH_SCORE).clip(0)
+        return cautious(log10_lr, pairs, self.caution)
+
+    def doubts(self, pairs: Pairs) -> Array:
+        return placing_doubts(pairs, self.caution.most_novelty, bool(self))
+
+    def is_capped(self, log10_lr: float) -> bool:
+        return bool(self) and not self.bounds[0] < log10_lr < self.bounds[1]
 
 
-def doubts(a: Sequence[Sample], b: Sequence[Sample], products: Array) -> Array:
-    doubt = np.zeros(products.shape, np.uint8)
-    ambiguous = (products > AMBIGUOUS_SCORES[0]) & (products < AMBIGUOUS_SCORES[1])
-    doubt[ambiguous & (joint_novelty(a, b) > NOVELTY_OF_BOTH)] = NOVEL
-    doubt[np.maximum.outer(column(a, "novelty"), column(b, "novelty")) > NOVELTY_OF_EITHER] = NOVEL
-    doubt[np.minimum.outer(column(a, "letters"), column(b, "letters")) < FEWEST_LETTERS] = SHORT
-    doubt[same_scan(a, b, products)] = SAME_SCAN
-    doubt[np.logical_or.outer(column(a, "printed"), column(b, "printed"))] = PRINTED
-    return doubt
+def placing_doubts(pairs: Pairs, most_novelty: float, calibrated: bool = True) -> Array:
+    either = np.maximum(pairs.a.novelty, pairs.b.novelty)
+    cases = {
+        SHORT: np.minimum(pairs.a.letters, pairs.b.letters) < FEWEST_LETTERS,
+        UNCALIBRATED: np.array(not calibrated),
+        UNPLACED: np.maximum(pairs.novelty, either / ONE_SIDED_NOVELTY) > most_novelty,
+        ALPHABETS: pairs.across(UNBRIDGED) > 0.5,
+    }
+    return np.select(list(cases.values()), list(cases), TRUSTED)
 
 
-def joint_novelty(a: Sequence[Sample], b: Sequence[Sample]) -> Array:
-    return np.sqrt(np.outer(column(a, "novelty").clip(0.5), column(b, "novelty").clip(0.5)))
-
-
-def conditions(a: Sequence[Sample], b: Sequence[Sample]) -> list[Array]:
-    """Each is (A, B), and goes to 0 with the amount of writing on either side."""
-    weights = (np.sqrt(1 / (1 + HALF_WEIGHT_LETTERS / column(side, "letters"))) for side in (a, b))
-    amount = np.outer(*weights)
-    novelty = np.log(np.clip(joint_novelty(a, b), 1, NOVELTY_OF_BOTH))
-    pooled = 1 - 1 / np.minimum(np.maximum.outer(column(a, "pages"), column(b, "pages")), 4)
-    return [amount, amount * np.minimum(amount, 0.8), amount * novelty, amount * pooled]
+def cautious(log10_lr: Array, pairs: Pairs, caution: Caution) -> Array:
+    """A large value loses about the caution that applies. The order is kept."""
+    novel = np.interp(np.log(pairs.novelty / caution.most_novelty), np.log(NOVEL_SHARES), (0, 1))
+    (poor, either_poor), (both_pencil, either_pencil) = pairs.trait("poorness"), pairs.trait("pencil")
+    for_one = caution.always + caution.novel * novel + caution.poor * poor + caution.pencil * both_pencil
+    for_two = caution.ruling_out + caution.ruling_out_poor * np.maximum(either_pencil, either_poor)
+    kept = log10_lr.clip(WEAK_DOUBT, 0)
+    rest = log10_lr - kept
+    return kept + rest * np.abs(rest) / (np.abs(rest) + np.where(rest > 0, for_one, for_two) + 1e-12)

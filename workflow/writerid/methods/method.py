@@ -10,7 +10,8 @@ import numpy as np
 
 from writerid.arrays import Array
 from writerid.ink.cleaning import Ink
-from writerid.methods.calibration import REASONS, SAME_SCAN, Calibration, Evidence
+from writerid.methods.calibration import Calibration, Evidence
+from writerid.methods.doubts import REASONS, SAME_SCAN
 from writerid.methods.landmarks import find_landmarks
 from writerid.methods.sample import Sample, column, dot_scores, pool, same_scan
 from writerid.methods.versions import ENCODER_VERSION
@@ -22,17 +23,33 @@ class Origin:
 
     population: str  # whose writing the likelihood ratios were calibrated on
     encoder: int = ENCODER_VERSION
+    fingerprint: str = ""  # as it was before a migration, since stores and users' records go by it
 
     @property
     def is_earlier(self) -> bool:
         return self.encoder < ENCODER_VERSION
 
 
+@dataclass(frozen=True)
+class Comparison:
+    score: float
+    log10_lr: float
+    doubt: str  # why there is no ratio, if there is none
+    population: str
+
+
+def fingerprint_of(name: str, arrays: Mapping[str, Any]) -> str:
+    digest = hashlib.sha256(name.encode())
+    for _, array in sorted(arrays.items()):
+        digest.update(np.asarray(array).tobytes())
+    return digest.hexdigest()[:16]
+
+
 class Method(Protocol):
     """A fitted method. One that inherits from this writes the first five functions, and gets the rest."""
 
     name: ClassVar[str]
-    rates_hands: ClassVar[bool]  # one hand scores near 1 and two near 0, which adapting and naming rely on
+    rates_hands: ClassVar[bool]  # one hand scores near 1 and two near 0, which adapting relies on
     origin: Origin
     calibration: Calibration
 
@@ -72,28 +89,27 @@ class Method(Protocol):
         evidence = self.calibration.evidence(a, b)
         return evidence if self.is_linear else replace(evidence, scores=self.scores(a, b))
 
-    def compare(self, a: Sequence[Sample], b: Sequence[Sample]) -> tuple[float, float, str]:
-        """The score, the log10 LR and any reason to distrust it, for two sets of pages.
-
-        Writing that is on both sides is left to the side that has nothing else, or to `a`.
-        """
+    def compare(self, a: Sequence[Sample], b: Sequence[Sample]) -> Comparison:
+        """For two sets of pages. Writing that is on both sides is left to the side that has nothing else, or to `a`."""
         shared = same_scan(a, b, dot_scores(a, b))
         only_a, only_b = np.flatnonzero(~shared.any(axis=1)), np.flatnonzero(~shared.any(axis=0))
         if len(only_b):
             b = [b[index] for index in only_b.tolist()]
         elif len(only_a):
             a = [a[index] for index in only_a.tolist()]
-        evidence = self.evidence([pool(a)], [pool(b)])
-        if not len(only_a) and not len(only_b):
-            return evidence.scores.item(), 0.0, REASONS[SAME_SCAN]
-        return evidence.scores.item(), evidence.log10_lr.item(), evidence.reason(0, 0)
+        one, other = pool(a), pool(b)
+        evidence, apart = self.evidence([one], [other]), bool(len(only_a) or len(only_b))
+        doubt = evidence.reason(0, 0) if apart else REASONS[SAME_SCAN]
+        population = self.origin.population if doubt else self.reference(one, other)
+        return Comparison(evidence.scores.item(), 0.0 if doubt else evidence.log10_lr.item(), doubt, population)
+
+    def reference(self, a: Sample, b: Sample) -> str:
+        """The writers that this pair's ratio is against."""
+        return self.origin.population
 
     @cached_property
     def fingerprint(self) -> str:
-        digest = hashlib.sha256(self.name.encode())
-        for _, array in sorted(self.arrays().items()):
-            digest.update(np.asarray(array).tobytes())
-        return digest.hexdigest()[:16]
+        return self.origin.fingerprint or fingerprint_of(self.name, self.arrays())
 
     @property
     def version(self) -> str:

@@ -1,5 +1,6 @@
-"""Binary pages kept in memory at a bit a pixel, for training's several passes."""
+"""Binary pages kept compressed, for training's several passes."""
 
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -13,15 +14,18 @@ ReadPage = Callable[[], Array]
 
 @dataclass(frozen=True)
 class PackedPage:
-    bits: Array
+    bits: Array  # deflated
     width: int
 
     @staticmethod
     def of(binary: Array) -> "PackedPage":
-        return PackedPage(np.packbits(binary, axis=1), binary.shape[1])
+        return PackedPage(
+            np.frombuffer(zlib.compress(np.packbits(binary, axis=1).tobytes(), 1), np.uint8), binary.shape[1]
+        )
 
     def __call__(self) -> Array:
-        return np.unpackbits(self.bits, axis=1, count=self.width) * np.uint8(255)
+        rows = np.frombuffer(zlib.decompress(self.bits.data), np.uint8).reshape(-1, -(-self.width // 8))
+        return np.unpackbits(rows, axis=1, count=self.width) * np.uint8(255)
 
 
 def packed(pages: Sequence[ReadPage], to_binary: Callable[[Array], Array], threads: int) -> list[ReadPage]:

@@ -18,6 +18,8 @@ MOST_UNSKETCHED, SKETCH_COLUMNS = 2000, 512  # among more samples, a few columns
 ROWS_IN_A_BLOCK = 512
 NEARLY_ALL = 0.85  # two scans of one page differ so much in their counts of letters
 DRIFT = 0.2  # how a hand's pages differ however long they are, in the units of `Sample.noise`
+TRAITS = "distinctness", "undamped", "poorness", "pencil"
+CHANGES = 4
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,14 @@ class Sample:
     pages: int = 1
     landmarks: Array = field(default_factory=no_landmarks)
     """See landmarks.py. Pooled pages have none."""
+    traits: Array = field(default_factory=lambda: np.zeros(len(TRAITS) + CHANGES, np.float32))
+    """TRAITS, then CHANGES numbers that differ between pages in another pen, scan or alphabet.
+
+    `distinctness` is the log of how far the hand lies from the average one, and `undamped` the log of the share of it
+    that the whitening leaves. Both are low for a common style. `poorness` and `pencil` run from 0 to 1.
+    """
+    populations: Array = field(default_factory=lambda: np.ones(1, np.float32))
+    """How like each of the model's populations the writing is. They add up to 1."""
 
 
 def column(samples: Sequence[Sample], name: str) -> Array:
@@ -150,4 +160,6 @@ def pool(samples: Sequence[Sample]) -> Sample:
         float(weights @ column(samples, "novelty")),
         samples[0].printed,
         int(column(samples, "pages").sum()),
+        no_landmarks(),
+        *((weights @ column(samples, name)).astype(np.float32) for name in ("traits", "populations")),
     )

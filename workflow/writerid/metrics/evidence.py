@@ -21,18 +21,23 @@ def least_cllr(same: Array, different: Array) -> float:
 
 
 def evidence_metrics(log10_lr: Array, trusted: Array, same: Array) -> dict[str, float]:
-    """For flat arrays of pairs. An inconclusive pair has a log10 LR of 0. Rates are percentages."""
+    """For flat arrays of pairs. An inconclusive pair has a log10 LR of 0. Rates are percentages.
+
+    What needs a kind of pair that is not there is left out.
+    """
     ours, others = log10_lr[same], log10_lr[~same]
-    return {
-        "Cllr": cllr(ours, others),
-        "Cllr-min": least_cllr(ours, others),
-        "inconclusive": 100 * (~trusted).mean(),
-        "same-LR<1": 100 * (ours < 0).mean(),
-        "same-LR<0.1": 100 * (ours < -1).mean(),
-        "different-LR>1": 100 * (others > 0).mean(),
-        "different-LR>10": 100 * (others > 1).mean(),
-        "different-LR>100": 100 * (others > 2).mean(),
+    costs = {"Cllr": cllr(ours, others), "Cllr-min": least_cllr(ours, others)} if len(ours) and len(others) else {}
+    events = {
+        "inconclusive": ~trusted,
+        "same-LR<1": ours < 0,
+        "same-LR<0.1": ours <= -1,
+        "different-LR>1": others > 0,
+        "different-LR>10": others >= 1,
+        "different-LR>100": others >= 2,
+        "answered-same-LR<0.1": log10_lr[same & trusted] <= -1,
+        "answered-different-LR>10": log10_lr[~same & trusted] >= 1,
     }
+    return costs | {name: 100 * happened.mean() for name, happened in events.items() if len(happened)}
 
 
 def observed_ratios(same: Array, different: Array, edges: Array) -> tuple[Array, Array]:

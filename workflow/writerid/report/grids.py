@@ -9,7 +9,11 @@ from writerid.files import PathLike, read_csv
 
 Layout = tuple[Sequence[str], Sequence[str]]  # the tidy columns that tell the grids apart, and a grid's columns
 BY_DATASET: Layout = ("part", "dataset"), ("metric",)
-DIGITS = {"Cllr": 3, "^(seconds|EER|ARI)$|LR|^score|get-turned": 2, "^(groups|writers|pages)$|mate|^lost": 0}
+DIGITS = {
+    "Cllr": 3,
+    "^(seconds|EER|ARI)$|LR|strangers-named|^score|get-turned": 2,
+    "^(groups|writers|pages)$|mate|^lost": 0,
+}
 
 
 @dataclass(frozen=True)

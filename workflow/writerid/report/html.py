@@ -10,17 +10,19 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from writerid.files import PathLike, write_text
 
 
-def png_uri(picture: bytes | PathLike) -> str:
-    """A PNG, as bytes or a file, for an <img> that loads nothing."""
-    content = picture if isinstance(picture, bytes) else Path(picture).read_bytes()
-    return f"data:image/png;base64,{base64.b64encode(content).decode()}"
+def picture_uri(picture: bytes | PathLike) -> str:
+    """A PNG's bytes or any picture's file, for an <img> that loads nothing."""
+    kind, content = (
+        ("png", picture) if isinstance(picture, bytes) else (Path(picture).suffix[1:], Path(picture).read_bytes())
+    )
+    return f"data:image/{kind.replace('jpg', 'jpeg')};base64,{base64.b64encode(content).decode()}"
 
 
 @cache
 def environment() -> Environment:
     loader = PackageLoader("writerid.report")
     jinja = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    jinja.filters["png_uri"] = png_uri
+    jinja.filters["picture_uri"] = picture_uri
     return jinja
 
 

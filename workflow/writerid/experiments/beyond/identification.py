@@ -1,59 +1,50 @@
 """How often `identify` names the right writer, turns a known writer away, or names a stranger."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from writerid.datasets.listing import ListedPage
-from writerid.methods.method import Method
-from writerid.methods.sample import Sample
-from writerid.methods.verdict import judge
+from writerid.experiments.beyond.measuring import Part, cells_of, measured_rows
+from writerid.experiments.paths import Params
+from writerid.experiments.tables import BEYOND_COLUMNS, Record, records
+from writerid.files import write_csv
+from writerid.methods.doubts import SAME_SCAN
+from writerid.methods.sample import pool
+from writerid.methods.verdict import verdict_on
 
-FEW_WRITERS, DRAWS, STRANGERS_PAGES = 5, 100, 20
-
-LineUp = tuple[list[int], dict[str, list[int]]]  # the rows of the questioned pages, and of each known writer's
-
-
-def half_known(pages: list[ListedPage]) -> Iterator[LineUp]:
-    """Every second writer is known by all pages but the first. Every writer's first page is questioned."""
-    rows = _rows_by_writer(pages)
-    yield [own[0] for own in rows.values()], {writer: own[1:] for writer, own in list(rows.items())[::2]}
+FEW_WRITERS = 5
+LINE_UPS, DRAWS, STRANGERS = (1, FEW_WRITERS, 100), 100, 20
+OUTCOMES = "known-named", "known-misnamed", "known-none", "strangers-none", "strangers-named"
 
 
-def few_known(pages: list[ListedPage], seed: int) -> Iterator[LineUp]:
-    """Five random writers are known by half their documents. The rest are questioned, with pages of strangers."""
-    random, rows = np.random.default_rng(seed), _rows_by_writer(pages)
-    documents = {writer: sorted({pages[row].document for row in own}) for writer, own in rows.items()}
-    candidates = [writer for writer in rows if len(documents[writer]) > 1]
-    for _ in range(DRAWS):
-        known, questioned = {}, []
-        for writer in random.permutation(candidates)[:FEW_WRITERS].tolist():
-            shown = random.permutation(documents[writer])[: len(documents[writer]) // 2]
-            known[writer] = [row for row in rows[writer] if pages[row].document in shown]
-            questioned += [row for row in rows[writer] if row not in known[writer]]
-        strangers = [row for row, page in enumerate(pages) if page.writer not in known]
-        yield questioned + random.permutation(strangers)[:STRANGERS_PAGES].tolist(), known
-
-
-def verdict_rates(
-    method: Method, pages: list[ListedPage], samples: list[Sample], cases: Iterator[LineUp]
-) -> dict[str, float]:
+def tabulate_identification(rows: Sequence[Params], table: str, seed: int) -> None:
     """Percentages of the known writers' pages, and of the strangers'. What is missing from 100 was inconclusive."""
-    counts: Counter[str] = Counter()
-    for questioned, known in cases:
-        exemplars = {writer: [samples[row] for row in rows] for writer, rows in known.items()}
-        verdicts = judge(method, [samples[row] for row in questioned], exemplars).verdicts
-        for row, verdict in zip(questioned, verdicts, strict=True):
-            who = "known" if pages[row].writer in known else "strangers"
-            wrong = who == "known" and verdict.writer not in ("", pages[row].writer)
-            counts.update([who, f"{who}-{'misnamed' if wrong else verdict.verdict}"])
-    outcomes = ("known-named", "known-misnamed", "known-none", "strangers-none", "strangers-named")
-    return {name: 100 * counts[name] / total for name in outcomes if (total := counts[name.split("-")[0]])}
+    found: list[Record] = []
+    for row, parts in measured_rows(rows):
+        outcomes = Counter(outcome for part in parts for outcome in _outcomes(part, np.random.default_rng(seed)))
+        for size in LINE_UPS:
+            totals = {name: outcomes[size, name.split("-")[0]] for name in OUTCOMES}
+            rates = {name: 100 * outcomes[size, name] / total for name, total in totals.items() if total}
+            cells = cells_of(row, title=f"{size} known")
+            found += records(rates, **cells | {"condition": "-".join(filter(None, [row["condition"], str(size)]))})
+    write_csv(table, BEYOND_COLUMNS, found)
 
 
-def _rows_by_writer(pages: list[ListedPage]) -> dict[str, list[int]]:
-    rows: dict[str, list[int]] = {}
-    for row, page in enumerate(pages):
-        rows.setdefault(page.writer, []).append(row)
-    return rows
+def _outcomes(part: Part, random: np.random.Generator) -> Iterator[tuple[int, str]]:
+    """Random writers are known by half their documents, rounded up. Their others are questioned, and strangers'."""
+    names, writers = np.unique(part.writers, return_inverse=True)
+    hands = [random.permutation(np.flatnonzero(writers == writer)) for writer in range(len(names))]
+    shown = [own[: (len(own) + 1) // 2] for own in hands]
+    evidence = part.method.evidence(part.documents, [pool([part.documents[row] for row in own]) for own in shown])
+    copied = part.method.evidence(part.documents, part.documents).doubts == SAME_SCAN
+    for size in (size for size in LINE_UPS if size < len(names)):
+        for known in (random.permutation(len(names))[:size] for _ in range(DRAWS)):
+            line_up, exemplars = names[known].tolist(), np.concatenate([shown[writer] for writer in known])
+            theirs = [row for writer in known[:STRANGERS] for row in hands[writer][len(shown[writer]) :][:2]]
+            for row in [*theirs, *random.permutation(np.flatnonzero(~np.isin(writers, known)))[:STRANGERS]]:
+                if not copied[row, exemplars].any():
+                    figures = (array[row, known] for array in (evidence.scores, evidence.unbounded, evidence.doubts))
+                    verdict, who = verdict_on(line_up, *figures), "known" if writers[row] in known else "strangers"
+                    wrong = who == "known" and verdict.writer not in ("", names[writers[row]])
+                    yield from ((size, who), (size, f"{who}-{'misnamed' if wrong else verdict.verdict}"))

@@ -13,7 +13,7 @@ from writerid.scoring.rerank import rerank
 def score_hands(models: Files, statistics: str, listing: str, scores: Files) -> None:
     """`scores` has a file for each model, then one for the last model's re-ranked."""
     stored = StoredStatistics.load(statistics, listing)
-    samples = [stored.documents(load_as(DefaultMethod, model).embedding) for model in models]
+    samples = [stored.documents(stored.samples(load_as(DefaultMethod, model).embedding)) for model in models]
     plain = [dot_scores(each, each) for each in samples]
     for path, matrix in zip(scores, [*plain, rerank(plain[-1])], strict=True):
         export(path, list(documents(stored.pages)), scores=matrix)

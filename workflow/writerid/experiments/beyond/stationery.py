@@ -12,14 +12,14 @@ from PIL import Image, ImageDraw, ImageFont
 from writerid.arrays import Array
 from writerid.datasets.listing import read_listing
 from writerid.errors import InputError
+from writerid.experiments.beyond.altered import first_pages
 from writerid.experiments.beyond.identification import FEW_WRITERS
-from writerid.experiments.beyond.robustness import first_pages
 from writerid.experiments.tables import BEYOND_COLUMNS, Record, records
 from writerid.files import write_csv
 from writerid.ink.alterations import compress
 from writerid.ink.otsu import binarise
-from writerid.methods.calibration import TRUSTED
 from writerid.methods.default.excerpts import excerpts
+from writerid.methods.doubts import TRUSTED
 from writerid.methods.model_file import load_method
 from writerid.methods.sample import Sample
 from writerid.methods.verdict import judge

@@ -1,63 +1,90 @@
 """A data set as far as the streams take it. Every embedding, the ablations' too, starts from here."""
 
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
-from writerid.arrays import Array, load_arrays, prefixed, save_arrays
-from writerid.datasets.listing import ListedPage, documents, never_skipped, read_listing
+from writerid.arrays import Array, load_arrays, save_arrays
+from writerid.datasets.listing import ListedPage, documents, read_listing
 from writerid.errors import InputError
-from writerid.ink.cleaning import find_ink
+from writerid.experiments.beyond.cleaned import Cleaned
+from writerid.experiments.beyond.corpus import load_streams
 from writerid.methods.default.embedding import Embedding
 from writerid.methods.default.redrawing import normalise
-from writerid.methods.default.streams import statistics_of_halves, streams_of
+from writerid.methods.default.streams import Stream, statistics_of_halves
 from writerid.methods.landmarks import find_landmarks, joined, parted
 from writerid.methods.sample import Sample, pool
 from writerid.parallel import thread_map
 
+COLUMNS = "statistics", "letters", "printed"
 
-def stream_statistics(corpus: str, listing: str, statistics: str, threads: int) -> None:
-    """`rows` says which pages the other arrays are of. Only a blank line of a longer paragraph is left out."""
-    pages, streams = read_listing(listing), streams_of(prefixed("streams/", load_arrays(corpus, "streams/")))
-    parts = documents(pages)
 
-    def of_page(row: int) -> tuple[int, Array, float, bool, Array] | None:
-        page = pages[row]
-        ink = find_ink(page.grey())
-        with suppress(InputError) if len(parts[page.document]) > 1 else never_skipped(page.path):
-            writing = normalise(ink.binary)
-            return row, statistics_of_halves(streams, writing), writing.letters, ink.printed, find_landmarks(ink.binary)
+@dataclass(frozen=True)
+class Tally:
+    """What the streams make of a page's ink."""
+
+    statistics: Array
+    letters: float
+    printed: bool
+    landmarks: Array
+
+    @staticmethod
+    def of(streams: Sequence[Stream], binary: Array, printed: bool) -> "Tally | None":
+        """None if there is no writing."""
+        with suppress(InputError):
+            writing = normalise(binary)
+            statistics = statistics_of_halves(streams, writing).astype(np.float16)
+            return Tally(statistics, writing.letters, printed, find_landmarks(binary))
         return None
 
-    *columns, landmarks = zip(*filter(None, thread_map(of_page, range(len(pages)), threads)), strict=True)
-    names = "rows", "statistics", "letters", "printed"
-    save_arrays(statistics, **dict(zip(names, map(np.array, columns), strict=True)), **joined(landmarks))
+
+def tally_arrays(tallies: Sequence[Tally | None]) -> dict[str, Array]:
+    found = [tally for tally in tallies if tally]
+    columns = {name: np.array([getattr(tally, name) for tally in found]) for name in COLUMNS}
+    return columns | joined([tally.landmarks for tally in found]) | {"found": np.array([*map(bool, tallies)])}
+
+
+def tallied_samples(arrays: Mapping[str, Array], embedding: Embedding) -> list[Sample | None]:
+    """One for each of the tallies that `tally_arrays` was given."""
+    samples = embedding.samples(arrays["statistics"], arrays["letters"])
+    rows = zip(samples, arrays["printed"].tolist(), parted(arrays["landmarks"], arrays["counts"]), strict=True)
+    whole = (replace(sample, printed=printed, landmarks=landmarks) for sample, printed, landmarks in rows)
+    return [next(whole) if found else None for found in arrays["found"]]
+
+
+def stream_statistics(streams: str, cleaned: str, listing: str, statistics: str, threads: int) -> None:
+    stored, fitted = Cleaned.load(cleaned, listing), load_streams(streams)
+    rows = range(len(stored.pages))
+    tallies = thread_map(lambda row: Tally.of(fitted, stored.inks[row](), stored.printed[row]), rows, threads)
+    save_arrays(statistics, **tally_arrays(list(tallies)))
 
 
 @dataclass(frozen=True)
 class StoredStatistics:
+    """A page without writing is left out, as the commands skip it."""
+
     pages: list[ListedPage]
-    statistics: Array
-    letters: Array
-    printed: Array
-    landmarks: list[Array]
+    arrays: dict[str, Array]
 
     @staticmethod
     def load(statistics: str, listing: str) -> "StoredStatistics":
-        pages, arrays = read_listing(listing), load_arrays(statistics)
-        landmarks = parted(arrays.pop("landmarks"), arrays.pop("counts"))
-        return StoredStatistics([pages[row] for row in arrays.pop("rows").tolist()], landmarks=landmarks, **arrays)
+        arrays = load_arrays(statistics)
+        return StoredStatistics(list(compress(read_listing(listing), arrays["found"])), arrays)
+
+    def only(self, wanted: Callable[[ListedPage], bool]) -> "StoredStatistics":
+        kept, marks = np.array([*map(wanted, self.pages)]), parted(self.arrays["landmarks"], self.arrays["counts"])
+        arrays = {name: self.arrays[name][kept] for name in COLUMNS} | joined(list(compress(marks, kept)))
+        return StoredStatistics(list(compress(self.pages, kept)), arrays | {"found": kept[kept]})
 
     def samples(self, embedding: Embedding) -> list[Sample]:
         """One for each page."""
-        samples = embedding.samples(self.statistics, self.letters)
-        rows = zip(samples, self.printed.tolist(), self.landmarks, strict=True)
-        return [replace(sample, printed=printed, landmarks=landmarks) for sample, printed, landmarks in rows]
+        return list(filter(None, tallied_samples(self.arrays, embedding)))
 
-    def documents(self, embedding: Embedding) -> list[Sample]:
-        """One for each page, except that the lines of a paragraph are pooled."""
-        samples = self.samples(embedding)
+    def documents(self, samples: Sequence[Sample]) -> list[Sample]:
+        """From the pages' samples: the lines of a paragraph are pooled."""
         return [pool([samples[row] for row in rows]) for rows in documents(self.pages).values()]
 
     @property

@@ -1,36 +1,28 @@
 """What a model learns from: the streams, and their statistics of each training page and of versions made from it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
-from typing import get_args
 
-import cv2
 import numpy as np
 
 from writerid.arrays import Array
 from writerid.background.background import fit_background
-from writerid.config.beyond import Copy, StreamsRecipe
+from writerid.config.beyond import StreamsRecipe
 from writerid.errors import InputError
 from writerid.features.sift import DIMENSIONS
-from writerid.ink import alterations
-from writerid.ink.cleaning import find_ink
-from writerid.ink.otsu import binarise
-from writerid.methods.default.excerpts import excerpts
-from writerid.methods.default.redrawing import normalise
-from writerid.methods.default.skeleton import skeletonise
+from writerid.methods.default.copies import versions_of
+from writerid.methods.default.excerpts import passage
+from writerid.methods.default.redrawing import Writing, normalise
 from writerid.methods.default.streams import Stream, contours_of, descriptors_at, statistics_of_halves
-from writerid.methods.packed import ReadPage, packed
+from writerid.methods.packed import ReadPage
 from writerid.parallel import thread_map
 
-PAGE = "page"
-COPIES: tuple[str, ...] = get_args(Copy)
+PAGE, PASSAGE, PART = "page", "passage", "part"  # a part was scanned on its own, as a paragraph's lines may be
+OWN = "pages", "writers"
 SAMPLED_PAGES = 150
-
-# Turned or mirrored, the training pages stand in for scripts that a model has never seen.
-STRANGE_SCRIPTS: dict[str, Callable[[Array], Array]] = {
-    "mirrored": np.fliplr,
-    "upside-down": lambda page: page[::-1, ::-1],
-}
+# These bound the time: only some of a writer's pages are copied, and of a long page only a passage.
+COPIED_PAGES_OF_A_WRITER, LETTERS_OF_A_PASSAGE = 4, 250
 
 
 @dataclass(frozen=True)
@@ -39,40 +31,66 @@ class Corpus:
 
     statistics: Array  # (N, 2, C, D + 1)
     letters: Array
-    versions: Array  # PAGE, or the name of a copy, an excerpt or a strange script
+    versions: Array  # PAGE, PASSAGE, PART, or a name from `versions_of`
     pages: Array  # the page's number
     writers: Array  # as `writer_numbers` gives them
     labelled: Array
+    sources: Array  # the number of the collection
+    populations: Array  # the number of the kind of writers, in one alphabet
 
     def __getitem__(self, rows: Array) -> "Corpus":
         return Corpus(*(getattr(self, field.name)[rows] for field in fields(self)))
 
+    @property
+    def originals(self) -> Array:
+        """For each row, that of the page or passage that it was made from."""
+        rows = np.arange(len(self.pages))
+        return np.maximum.accumulate(np.where(np.isin(self.versions, [PAGE, PASSAGE]), rows, 0))
+
+    @staticmethod
+    def joined(parts: Sequence["Corpus"]) -> "Corpus":
+        """Each part is a source, with pages and writers of its own."""
+        whole = Corpus(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Corpus)))
+        sources = np.repeat(np.arange(len(parts)), [len(part.pages) for part in parts])
+        own = {name: np.unique([sources, getattr(whole, name)], axis=1, return_inverse=True)[1].ravel() for name in OWN}
+        return replace(whole, sources=sources, **own)
+
 
 def gather_corpus(
-    pages: Sequence[ReadPage], writers: Sequence[str | None], recipe: StreamsRecipe, seed: int, threads: int
-) -> tuple[list[Stream], Corpus]:
-    pages = packed(pages, lambda grey: find_ink(grey).binary, threads)
-    streams, labels = _fit_streams(pages, recipe, seed, threads), writer_numbers(writers)
+    streams: Sequence[Stream],
+    pages: Sequence[Sequence[ReadPage]],
+    writers: Sequence[str | None],
+    seed: int,
+    threads: int,
+) -> Corpus:
+    """From cleaned pages, each in one part or several. One without writing has no rows."""
+    labels, order = writer_numbers(writers), np.random.default_rng(seed).permutation(len(pages))
+    copied = {page for label in set(labels) for page in order[labels[order] == label][:COPIED_PAGES_OF_A_WRITER]}
 
-    def versions_of(number: int) -> list[tuple[Array, float, str, int, int, bool]]:
-        page = pages[number]()
-        random = np.random.default_rng([seed, number])
-        versions = {PAGE: (page, 1.0)} | _copies(page, random)
-        versions |= {name: (part, 1.0) for name, part in excerpts(page).items()}
-        script = list(STRANGE_SCRIPTS)[labels[number] % len(STRANGE_SCRIPTS)]
-        versions[script] = np.ascontiguousarray(STRANGE_SCRIPTS[script](page)), 1.0
-        rows = []
-        for version, (binary, size_error) in versions.items():
-            try:
-                writing = normalise(binary, size_error)
-            except InputError:  # an excerpt can be a mere dot
-                continue
-            statistics = statistics_of_halves(streams, writing).astype(np.float16)
-            rows.append((statistics, writing.letters, version, number, labels[number], bool(writers[number])))
-        return rows
+    def rows_of(number: int) -> list[tuple[object, ...]]:
+        random, found = np.random.default_rng([seed, number]), list[tuple[str, Writing]]()
+        with suppress(InputError):
+            parts = [part() for part in pages[number]]
+            found.append((PAGE, original := normalise(_stacked(parts))))
+            if number in copied and original.letters > 1.5 * LETTERS_OF_A_PASSAGE:
+                found.append((PASSAGE, original := normalise(passage(original.scanned, LETTERS_OF_A_PASSAGE, random))))
+            copies = versions_of(original.scanned, original.size, labels[number], random) if number in copied else ()
+            for version, binary, size_error in [*copies, *((PART, part, 1.0) for part in parts if len(parts) > 1)]:
+                with suppress(InputError):  # an excerpt can be a mere dot
+                    found.append((version, normalise(binary, size_error)))
+        whose = number, labels[number], bool(writers[number]), 0, 0
+        return [
+            (statistics_of_halves(streams, writing).astype(np.float16), writing.letters, version, *whose)
+            for version, writing in found
+        ]
 
-    rows = [row for page in thread_map(versions_of, range(len(pages)), threads) for row in page]
-    return streams, Corpus(*map(np.array, zip(*rows, strict=True)))
+    rows = [row for page in thread_map(rows_of, range(len(pages)), threads) for row in page]
+    return Corpus(*map(np.array, zip(*rows, strict=True)))
+
+
+def _stacked(parts: Sequence[Array]) -> Array:
+    width = max(part.shape[1] for part in parts)
+    return np.vstack([np.pad(part, ((0, 0), (width - part.shape[1], 0)), constant_values=255) for part in parts])
 
 
 def writer_numbers(writers: Sequence[str | None]) -> Array:
@@ -81,7 +99,7 @@ def writer_numbers(writers: Sequence[str | None]) -> Array:
     return np.unique(keys, return_inverse=True)[1]
 
 
-def _fit_streams(pages: Sequence[ReadPage], recipe: StreamsRecipe, seed: int, threads: int) -> list[Stream]:
+def fit_streams(pages: Sequence[ReadPage], recipe: StreamsRecipe, seed: int, threads: int) -> list[Stream]:
     chosen = np.random.default_rng(seed).permutation(len(pages))[:SAMPLED_PAGES]
     count = 1 + recipe.descriptors // len(chosen)
 
@@ -101,21 +119,3 @@ def _fit_streams(pages: Sequence[ReadPage], recipe: StreamsRecipe, seed: int, th
         background = fit_background(np.vstack(blocks), True, "whiten", recipe.dimensions, *mixture, seed, threads)
         streams.append(Stream(background, stream.redrawn, stream.bin_size))
     return streams
-
-
-def _copies(page: Array, random: np.random.Generator) -> dict[str, tuple[Array, float]]:
-    """The page by another pen, at another resolution, and with its size misjudged; each with its size error."""
-    repenned = alterations.thicken(page, random.uniform(0.5, 2)) if random.random() < 0.6 else _finer(page)
-    zoom = random.uniform(0.4, 0.85) if random.random() < 0.75 else random.uniform(1.15, 1.6)
-    pen, resolution, size = np.exp(random.normal(0, (0.05, 0.05, 0.13)))
-    return {
-        "pen": (binarise(repenned), pen),
-        "resolution": (binarise(alterations.rescale(page, zoom)), resolution),
-        "size": (page, size),
-    }
-
-
-def _finer(page: Array) -> Array:
-    """A pixel off each side of every stroke, down to its centre line."""
-    eroded = cv2.dilate(page, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
-    return np.where(skeletonise(page < 128).mask, np.uint8(0), eroded)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from writerid.arrays import Array
-from writerid.methods.default.redrawing import writing_size
+from writerid.methods.default.redrawing import LENGTH_OF_A_LETTER, writing_size
 from writerid.methods.default.skeleton import skeletonise
 
 EXCERPTS = ("two-lines", "line", "word")
@@ -28,12 +28,26 @@ def excerpts(binary: Array) -> dict[str, Array]:
     words = np.flatnonzero(ink_in_words)
     word = line & (word_of == words[ink_in_words[words].argsort()[len(words) // 2]])
 
-    def draw(strokes: Array) -> Array:
-        left, top, width, height = boxes[1:][strokes, :4].T
-        window = labels[top.min() : (top + height).max(), left.min() : (left + width).max()]
-        return np.pad(np.where(np.r_[False, strokes][window], 0, 255).astype(np.uint8), 16, constant_values=255)
+    parts = line | (line_of == neighbour), line, word
+    return {name: _drawn(strokes, labels, boxes) for name, strokes in zip(EXCERPTS, parts, strict=True)}
 
-    return dict(zip(EXCERPTS, map(draw, (line | (line_of == neighbour), line, word)), strict=True))
+
+def passage(binary: Array, letters: float, random: np.random.Generator) -> Array:
+    """The whole strokes around a random one, as many as make about so many letters."""
+    skeleton = skeletonise(binary < 128)
+    share = letters * LENGTH_OF_A_LETTER * writing_size(skeleton) / len(skeleton.x)
+    _, labels, boxes, centres = cv2.connectedComponentsWithStats(255 - binary)
+    areas, centres = boxes[1:, cv2.CC_STAT_AREA], centres[1:]
+    middle = random.choice(centres, p=areas / areas.sum())
+    order = np.argsort((np.abs(centres - middle) * (1, 2)).max(axis=1), kind="stable")
+    before = np.cumsum(areas[order]) - areas[order]
+    return _drawn(np.isin(np.arange(len(areas)), order[before < share * areas.sum()]), labels, boxes)
+
+
+def _drawn(strokes: Array, labels: Array, boxes: Array) -> Array:
+    left, top, width, height = boxes[1:][strokes, :4].T
+    window = labels[top.min() : (top + height).max(), left.min() : (left + width).max()]
+    return np.pad(np.where(np.r_[False, strokes][window], 0, 255).astype(np.uint8), 16, constant_values=255)
 
 
 def _line_centres(binary: Array, size: float) -> Array:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from writerid.arrays import Array
+from writerid.arrays import Array, prefixed, under
 from writerid.config.beyond import DefaultRecipe
 from writerid.errors import InputError
 from writerid.ink.cleaning import MUCH_DISCARDED, Ink, find_ink
@@ -14,11 +14,14 @@ from writerid.methods.calibration import Calibration
 from writerid.methods.contours import Contours, point_shares
 from writerid.methods.default.embedding import Embedding
 from writerid.methods.default.novelty import Novelty
+from writerid.methods.default.placing import Placing
 from writerid.methods.default.redrawing import normalise
 from writerid.methods.default.streams import Stream, descriptors_at, statistics_of_halves, streams_arrays, streams_of
 from writerid.methods.default.whitening import Whitening
 from writerid.methods.method import Method, Origin
 from writerid.methods.sample import Sample
+
+CALIBRATION_KEYS = "coefficients", "bounds", "same", "different", "alphabets"
 
 
 @dataclass
@@ -28,6 +31,7 @@ class DefaultMethod(Method):
     embedding: Embedding
     calibration: Calibration
     origin: Origin
+    populations: Sequence[str]  # the names of `Sample.populations`
 
     name, rates_hands = "default", True
 
@@ -39,6 +43,12 @@ class DefaultMethod(Method):
             raise InputError("no handwriting: it holds only pictures, lines, stamps or noise")
         writing = normalise(ink.binary)
         return self.embedding.samples(statistics_of_halves(self.streams, writing)[None], np.array([writing.letters]))[0]
+
+    def reference(self, a: Sample, b: Sample) -> str:
+        shares = (a.populations + b.populations) / 2
+        closest = [self.populations[k] for k in np.argsort(-shares)[:2] if shares[k] >= shares.max() / 2]
+        alike = f". Among them, this writing is most like that of {', and of '.join(closest)}"
+        return self.origin.population + alike * (len(shares) > 1)
 
     def contributions(self, ink: Ink, others: Sequence[Sample], at_most: int) -> tuple[Array, Array]:
         writing = normalise(ink.binary)
@@ -62,10 +72,10 @@ class DefaultMethod(Method):
             "novelty/mean": self.embedding.novelty.mean,
             "novelty/whiten": self.embedding.novelty.whiten,
             "redrawn": self.embedding.redrawn,
-            "calibration/coefficients": self.calibration.coefficients,
-            "calibration/bounds": self.calibration.bounds,
-            "calibration/same": self.calibration.same,
-            "calibration/different": self.calibration.different,
+            "usual": self.embedding.usual,
+            "populations": np.array(self.populations),
+            **prefixed("placing/", vars(self.embedding.placing)),
+            **{f"calibration/{key}": getattr(self.calibration, key) for key in CALIBRATION_KEYS},
         }
 
     @classmethod
@@ -75,6 +85,7 @@ class DefaultMethod(Method):
         whitening = Whitening(arrays["whitening/mean"], arrays["whitening/blocks"], nuisances)
         if whitening.mean.shape != np.vstack([stream.background.ubm.means for stream in streams]).shape:
             raise ValueError("The whitening doesn't fit the streams")
-        embedding = Embedding(whitening, Novelty(arrays["novelty/mean"], arrays["novelty/whiten"]), arrays["redrawn"])
-        terms, bounds, *rest = (arrays[f"calibration/{k}"] for k in ("coefficients", "bounds", "same", "different"))
-        return cls(recipe, streams, embedding, Calibration(terms, tuple(bounds.tolist()), *rest), origin)
+        novelty, placing = Novelty(**under("novelty/", arrays)), Placing(**under("placing/", arrays))
+        embedding = Embedding(whitening, novelty, arrays["redrawn"], placing, arrays["usual"])
+        calibration = Calibration(**under("calibration/", arrays), caution=recipe.caution)
+        return cls(recipe, streams, embedding, calibration, origin, arrays["populations"].tolist())

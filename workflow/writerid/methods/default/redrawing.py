@@ -24,6 +24,7 @@ class Writing:
     redrawn: Array  # a grey page
     zoom: float  # redrawn pixels for each scanned one
     letters: float  # roughly how many
+    size: float  # in scanned pixels
 
 
 def normalise(binary: Array, size_error: float = 1.0) -> Writing:
@@ -33,7 +34,7 @@ def normalise(binary: Array, size_error: float = 1.0) -> Writing:
     size = writing_size(skeleton)
     zoom = min(SIZE / size * size_error, LARGEST_ZOOM, math.sqrt(LARGEST_REDRAWING / binary.size))
     redrawn = redraw(ink, zoom, skeleton.stroke_width)
-    return Writing(binary, redrawn, zoom, len(skeleton.x) / size / LENGTH_OF_A_LETTER)
+    return Writing(binary, redrawn, zoom, len(skeleton.x) / size / LENGTH_OF_A_LETTER, size)
 
 
 def writing_size(skeleton: Skeleton) -> float:

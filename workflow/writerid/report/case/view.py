@@ -34,6 +34,7 @@ class View:
     queries: Sequence[Query] = ()
     doubted: Sequence[tuple[int, int]] = ()  # pages that may be mislabelled, each with its closest labelled page
     extras: dict[str, Any] = field(default_factory=dict)  # for the template's own script
+    one_file: bool = False  # the pictures go into the report itself
 
     def pairs(self) -> Iterator[tuple[int, int]]:
         """The pairs whose places are marked."""

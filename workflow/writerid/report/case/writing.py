@@ -3,18 +3,17 @@
 import os
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from writerid.collection.pictures import Pictures
 from writerid.files import atomic
 from writerid.methods.method import Method
 from writerid.pages.folders import PICTURE_FOLDER
 from writerid.report.case.exhibits import exhibits_of
 from writerid.report.case.places import Places
 from writerid.report.case.view import View
-from writerid.report.html import write_page
+from writerid.report.html import picture_uri, write_page
 
 PICTURE_NAME = re.compile(r"[0-9a-f]{32}\.(jpg|png)")
 
@@ -23,10 +22,14 @@ def write_view(view: View, method: Method, folder: Path, threads: int, **context
     """An earlier report in `folder` keeps its pictures until this one has replaced it."""
     shown = [view.pages[index] for index in view.shown()]
     pictures = folder / PICTURE_FOLDER
-    linked = link_pictures([page.pictures for page in shown if page.pictures], pictures)
+    sources = {path.name: path for page in shown if page.pictures for path in (page.pictures.scan, page.pictures.ink)}
+    embedded, linked = (sources, {}) if view.one_file else ({}, sources)
+    link_pictures(linked, pictures)
 
     places = Places(method, pictures / "places.json")
-    exhibits = exhibits_of(view, places, threads)
+    exhibits = exhibits_of(view, places, threads) | {
+        "embedded": {name: picture_uri(path) for name, path in embedded.items()}
+    }
     if shown:
         places.save(view.pages)
     write_page(folder / "report.html", f"case/{view.template}.html", view=view, exhibits=exhibits, **context)
@@ -35,9 +38,8 @@ def write_view(view: View, method: Method, folder: Path, threads: int, **context
             picture.unlink()
 
 
-def link_pictures(pictures: Sequence[Pictures], folder: Path) -> set[str]:
+def link_pictures(sources: Mapping[str, Path], folder: Path) -> None:
     """Hard links take no room, and outlive the store."""
-    sources = {source.name: source for each in pictures for source in (each.scan, each.ink)}
     for name, source in sources.items():
         target = folder / name
         if target.exists() and size_and_time(target) == size_and_time(source):
@@ -47,7 +49,6 @@ def link_pictures(pictures: Sequence[Pictures], folder: Path) -> set[str]:
                 os.link(source, partial)
             except OSError:  # as on a USB stick or a network share
                 shutil.copy2(source, partial)
-    return set(sources)
 
 
 def size_and_time(path: Path) -> tuple[int, int]:

@@ -17,10 +17,10 @@ function showWriters({ page, candidates, verdict, writer, reason }, other) {
   const cards = candidates.map((each, rank) =>
     card(
       data.pages[each.pages[0]],
-      `#pages/${page}/${each.pages[0]}`,
+      address("pages", page, each.pages[0]),
       each === chosen,
       [`${rank + 1}.`, shortened(writerOf(each))],
-      each.ratio ? `ratio ${ratioText(each.ratio)}` : "no ratio",
+      each.ratio ? `ratio ${statedRatio(each.ratio)}` : "no ratio",
       ` · score ${each.score.toFixed(3)}`,
     ),
   );
@@ -29,10 +29,11 @@ function showWriters({ page, candidates, verdict, writer, reason }, other) {
   compare([[page, other]], ["Questioned", "Known"]);
   if (chosen.pages.length > 1) {
     const options = chosen.pages.map(each => html("option", { value: each, selected: each === other ? "" : null }, data.pages[each].name));
-    const change = ({ target }) => (location.hash = `pages/${page}/${target.value}`);
-    panes[1].element.querySelector("h3 bdi").replaceWith(html("select", { "aria-label": "This writer's pages", change }, options));
+    const change = ({ target }) => (location.hash = address("pages", page, target.value));
+    panes[1].element.querySelector("h3 bdi").replaceWith(html("select", { "aria-label": "This writer's pages", "data-focus": "pages", change }, options));
   }
-  fill(byId("ratio"), html("h3", {}, "This page against all of ", typed(writerOf(chosen)), "'s pages"), ratioScale(chosen.ratio));
+  const chart = chosen.ratio ? ratioScale(chosen.ratio) : html("p", {}, "There is no ratio, so this writer is neither supported nor ruled out.");
+  fill(byId("ratio"), html("h3", {}, "This page against all of ", typed(writerOf(chosen)), "'s pages"), chart);
 }
 
 browse({ badge: verdictBadge, show: showWriters });

@@ -1,4 +1,4 @@
-// The honeycomb of layout.py. Columns count half cells.
+// The honeycomb of honeycomb.py. Columns count half cells.
 const ROW_HEIGHT = Math.sqrt(3) / 2;
 const groupColour = group => (isLone(group) ? "#a9b1bd" : `hsl(${(group * 137.5) % 360} 58% ${[44, 56, 66][group % 3]}%)`);
 
@@ -34,6 +34,7 @@ function drawMap(highlighted) {
   }
 
   function pointedAt({ offsetX, offsetY }) {
+    const pitch = canvas.clientWidth / width; // the window may have narrowed since
     const row = Math.round((offsetY / pitch - 0.5) / ROW_HEIGHT);
     const column = 2 * offsetX / pitch - 1;
     return pageAt.get(`${[Math.floor(column), row]}`) ?? pageAt.get(`${[Math.ceil(column), row]}`);
@@ -52,6 +53,6 @@ function drawMap(highlighted) {
   };
   canvas.onclick = event => {
     const page = pointedAt(event);
-    location.hash = page === undefined ? "groups" : `groups/${data.groups[page]}`;
+    location.hash = address("groups", page);
   };
 }

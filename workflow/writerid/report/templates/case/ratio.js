@@ -1,7 +1,14 @@
 // Where a ratio lies among the calibration pairs, whose log10 ratios are given as evenly spaced quantiles.
 function ratioText(log10) {
-  const times = Number((10 ** Math.abs(log10)).toPrecision(2)).toLocaleString("en");
+  const towardsOne = { maximumSignificantDigits: 2, roundingMode: "trunc" };
+  const times = (10 ** Math.abs(log10) + 1e-6).toLocaleString("en", towardsOne);
   return log10 < 0 && times !== "1" ? `1/${times}` : times;
+}
+
+// A ratio at one of the calibration's bounds may really lie beyond it.
+function statedRatio(log10) {
+  const [low, high] = calibration.bounds;
+  return (log10 >= high - 0.001 ? "at least " : log10 <= low + 0.001 ? "at most " : "") + ratioText(log10);
 }
 
 function shareText(quantiles, isCounted) {
@@ -44,7 +51,7 @@ function ratioScale(log10) {
         "g",
         { class: "mark" },
         svg("line", { x1: x(log10), x2: x(log10), y1: 19, y2: 184 }),
-        text(Math.min(Math.max(x(log10), 70), 570), 13, `this case: ${ratioText(log10)}`),
+        text(Math.min(Math.max(x(log10), 90), 550), 13, `this case: ${statedRatio(log10)}`),
       ),
     text(0, 40, "pairs by one writer", { class: "same", "text-anchor": "start" }),
     text(640, 122, "pairs by two writers", { class: "different", "text-anchor": "end" }),
@@ -56,6 +63,6 @@ function ratioScale(log10) {
     : "This comparison gave no ratio that can be trusted, so it is not marked.";
   const caption =
     `${reading} The bars show the middle 99% of the reference population's pairs, with heights on a square-root scale. ` +
-    "They pile up at the ends because a ratio is limited to what that many pairs can support.";
+    "A ratio is limited to what that many pairs can support, so they may pile up at the ends.";
   return html("figure", { class: "ratio" }, drawing, html("figcaption", {}, caption));
 }

@@ -5,10 +5,14 @@ const [SMALLEST, READABLE, LARGEST] = [6.5, 9, 26];
 const controls = byId("controls");
 let panes = [];
 let zoom = 1;
+let letterSize; // at a zoom of 1
+const withinLimits = value => Math.min(Math.max(value, 0.3), 8);
+
+const sourceOf = name => data.embedded[name] ?? `report_files/${name}`;
 
 function picture(page, box, attributes = {}, ...marks) {
   const image = (suffix, [width, height], more) =>
-    svg("image", { href: `report_files/${page.key}.${suffix}`, width, height, ...more });
+    svg("image", { href: sourceOf(`${page.key}.${suffix}`), width, height, error: () => (byId("no-pictures").hidden = false), ...more });
   const layer = controls.layer.value;
   const ink = { class: "ink", transform: `matrix(${page.inkToScan})`, filter: layer === "both" ? "url(#tinted-ink)" : null };
   return svg(
@@ -123,25 +127,41 @@ class Pane {
   }
 }
 
-function resizePanes() {
+function fittingLetterSize() {
   const fit = Math.min(...panes.map(pane => pane.fit));
-  for (const pane of panes) pane.resize(zoom * (fit < SMALLEST ? READABLE : Math.min(fit, LARGEST)));
+  return fit < SMALLEST ? READABLE : Math.min(fit, LARGEST);
+}
+
+function resizePanes(size = fittingLetterSize()) {
+  letterSize = size;
+  for (const pane of panes) pane.resize(zoom * size);
 }
 
 function compare(pairs, roles) {
+  const [left] = panes;
+  const kept = left?.page === data.pages[pairs[0][0]] && left.sheet.clientWidth > 0 && [left.sheet.scrollLeft, left.sheet.scrollTop];
   const rows = pairs.map(([a, b]) => [new Pane(a, b, roles[0]), ...(b === undefined ? [] : [new Pane(b, a, roles[1])])]);
   panes = rows.flat();
   fill(byId("comparison"), rows.map(row => html("div", { class: "pair" }, row.map(pane => pane.element))));
   panes.forEach(pane => pane.draw());
-  resizePanes();
+  resizePanes(kept ? letterSize : undefined);
   panes.forEach(pane => pane.showWriting());
+  if (kept) panes[0].sheet.scrollTo(...kept);
+}
+
+const viewSettings = () => ({ layer: controls.layer.value, zoom: controls.whole.checked ? "whole" : Number(zoom.toFixed(3)) });
+
+function useViewSettings(query) {
+  if (query.has("layer")) controls.layer.value = query.get("layer");
+  if (query.has("zoom")) controls.whole.checked = query.get("zoom") === "whole";
+  zoom = withinLimits(Number(query.get("zoom")) || zoom);
 }
 
 function zoomBy(factor) {
   const centres = panes.map(pane => pane.centre);
-  zoom = Math.min(Math.max(zoom * factor, 0.3), 8);
+  zoom = withinLimits(zoom * factor);
   controls.whole.checked = false;
-  resizePanes();
+  resizePanes(letterSize);
   panes.forEach((pane, index) => pane.centreOn(centres[index]));
 }
 
