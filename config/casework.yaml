@@ -30,6 +30,10 @@ casework:
   only_new: false
   # search: pages never match if they share this: `folder`, `file` or a column of the sheet.
   exclude_same: null
+  # search: a scan, or a folder of one writer's. The pages are then ranked against it, and not against each other.
+  like: null
+  # search: a sheet with the columns `page` and `hand`, which the groups must agree with.
+  confirmed: null
   # train: whom the pages stand for. Reports quote it as the reference population.
   population: null
   # The most jobs that share the encoding. Raise it on a cluster: one job already uses every core of its machine.

@@ -21,8 +21,8 @@ from writerid.collection.review import Suspect
 from writerid.commands.train import TrainResult
 from writerid.errors import InputError
 from writerid.ink.alterations import skew
-from writerid.methods.default.method import DefaultMethod
 from writerid.methods.model_file import load_method
+from writerid.report.case.shapes import Shapes
 
 MARKUP = "<img src=x onerror=alert(1)>{{7}}.png"
 WRITER = "</script><b>x</b>"
@@ -65,7 +65,7 @@ def test_a_page_found_by_name_stands_beside_the_matches_of_the_table(page, searc
     expect(page.locator("#candidates bdi")).to_have_text(matches)
     page.locator("#candidates a").nth(1).click()
     expect(page.locator(".pane h3 bdi")).to_have_text([DECOMPOSED, matches[1]])
-    expect(page.locator(".pane").last.locator(".place.alike")).to_have_count(4)
+    expect(page.locator(".chart")).to_contain_text("usually share about half")
     page.go_back()
     expect(page.locator(".pane h3 bdi")).to_have_text([DECOMPOSED, matches[0]])
 
@@ -123,20 +123,12 @@ def test_identify_shows_each_verdict_with_its_writers_in_order(page, tmp_path):
     expect(page.locator(".evidence")).to_contain_text(wording.NOT_VALIDATED)
 
 
-def test_places_fall_on_the_shared_hand_and_the_ink_lies_on_its_scan(page, tmp_path):
-    two_hands = np.vstack([cases.page(1, 0), cases.page(3, 0)])
-    a, b = cases.save(tmp_path / "a.png", skew(two_hands, 4)), cases.save(tmp_path / "b.png", cases.page(3, 1))
+def test_the_ink_lies_on_its_scan(page, tmp_path):
+    a, b = cases.save(tmp_path / "a.png", skew(cases.page(1, 0), 4)), cases.save(tmp_path / "b.png", cases.page(3, 1))
     show(page, cases.answer("verify", a=a, b=b, out=tmp_path / "out"))
     page.get_by_label("Whole page").check()
     sheet = page.locator(".sheet > svg").first
-    middle = sheet.bounding_box()["y"] + sheet.bounding_box()["height"] / 2
-    heights = {
-        kind: [ring.bounding_box()["y"] for ring in sheet.locator(f".{kind} circle").all()]
-        for kind in ("alike", "unlike")
-    }
-    assert np.median(heights["unlike"]) < middle < np.median(heights["alike"])
-
-    page.get_by_label("Mark places").uncheck()
+    page.get_by_label("Mark shapes and hands").uncheck()
     scan = dark(sheet)
     page.get_by_label("Ink used", exact=True).check()
     expect(sheet.locator(".scan")).to_have_count(0)
@@ -182,7 +174,7 @@ def test_verify_prints_as_a_case_record_and_marks_no_ratio_for_one_scan_twice(me
     checksums = [hashlib.sha256(path.read_bytes()).hexdigest() for path in (a, b)]
     for words in ["Inconclusive", "same scan", *wording.HYPOTHESES, wording.NOT_VALIDATED, *checksums, "Examined by"]:
         assert words in printed
-    assert "Mark places" not in printed
+    assert "Mark shapes" not in printed
 
 
 def test_3000_pages_open_with_a_screenful_of_elements(page, encoded, tmp_path):
@@ -214,7 +206,7 @@ def test_a_rerun_examines_only_what_is_new_and_gives_a_fresh_run_s_files(encoded
     again, fresh = tmp_path / "again", tmp_path / "fresh"
     search_result(model, pages[:4]).write_report(again, 1)
     search_result(model, pages[1:4]).write_report(fresh, 1)
-    monkeypatch.setattr(DefaultMethod, "contributions", lambda *_: pytest.fail("the places were known"))
+    monkeypatch.setattr(Shapes, "of", lambda *_: pytest.fail("the charts were known"))
     search_result(model, pages[1:4]).write_report(again, 1)
     assert {path.name for path in again.rglob("*")} == {path.name for path in fresh.rglob("*")}
     assert (again / "report.html").read_bytes() == (fresh / "report.html").read_bytes()

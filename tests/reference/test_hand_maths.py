@@ -7,8 +7,10 @@ from scipy.linalg import fractional_matrix_power
 from writerid.config.beyond import WhiteningSettings
 from writerid.datasets.synthetic import draw_page
 from writerid.ink.otsu import binarise
-from writerid.methods.contours import Contours, point_shares
-from writerid.methods.default.streams import descriptors_at, supervectors
+from writerid.methods.default import cutting
+from writerid.methods.default.cells import Cells
+from writerid.methods.default.redrawing import normalise
+from writerid.methods.default.streams import statistics_of_halves
 from writerid.methods.default.whitening import Whitening, fit_whitening
 from writerid.methods.model_file import load_method
 from writerid.methods.sample import dot_scores
@@ -28,16 +30,33 @@ def test_the_whitening_is_the_inverse_root_of_its_covariance_and_has_its_transpo
     scatter = (plain - means).T @ (plain - means) + 0.1 * means.T @ means + 0.5 * (plain**2).sum(1).mean() * np.eye(20)
     expected = plain @ fractional_matrix_power(scatter / np.linalg.eigvalsh(scatter)[0], -0.5)
     np.testing.assert_allclose(whitening(x), expected, atol=1e-3)
-    direction = whitening.transposed(expected[0])
-    np.testing.assert_allclose(((x - whitening.mean) * direction).sum(axis=(1, 2)), expected @ expected[0], atol=1e-2)
 
 
-def test_the_points_shares_add_up_to_the_product_with_the_supervector():
-    stream, view = load_method().streams[0], Contours.of(binarise(draw_page(0, 1)), 40_000)
-    directions = np.random.default_rng(0).normal(size=(3, *stream.background.ubm.means.shape))
-    expected = (directions * supervectors(stream.statistics(view))).sum(axis=(1, 2))
-    shares = point_shares(stream.background, descriptors_at(view, stream.bin_size), directions)
-    np.testing.assert_allclose(shares.sum(axis=1), expected, atol=0.02)
+def test_the_cells_add_up_to_the_pages_statistics():
+    streams, writing = load_method().streams, normalise(binarise(draw_page(0, 1, lines=5)))
+    cells, halves = Cells.of(streams, writing), statistics_of_halves(streams, writing)
+    np.testing.assert_allclose(cells.halves, halves, atol=2e-3)
+    np.testing.assert_allclose(cells.statistics.sum(axis=0), halves.sum(axis=0), atol=2e-3)
+    assert cells.letters.sum() == pytest.approx(writing.letters)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_first_cut_is_the_best_of_all_rectangles(seed, monkeypatch):
+    random, places = np.random.default_rng(seed), np.argwhere(np.ones((3, 6)))
+    letters, vectors = random.uniform(4, 12, 18), random.normal(size=(18, 30)).astype(np.float32)
+    products = vectors @ vectors.T * (1 - np.eye(18, dtype=np.float32))
+    pairs = np.outer(letters, letters) * (1 - np.eye(18))
+
+    def contrast(inside):
+        means = [[products[a][:, b].sum() / pairs[a][:, b].sum() for b in (inside, ~inside)] for a in (inside, ~inside)]
+        return (np.multiply(means, [[1, -1], [-1, 1]])).sum() * letters[inside].sum() * letters[~inside].sum()
+
+    rectangles = [((places >= first) & (places <= last)).all(axis=1) for first in places for last in places]
+    best = max((each for each in rectangles if min(letters[each].sum(), letters[~each].sum()) >= 20), key=contrast)
+    monkeypatch.setattr(cutting, "MOST_PARTS", 2)
+    monkeypatch.setattr(cutting, "LEAST_CONTRAST", 0)
+    parts = cutting.cut(Cells(None, None, places, letters, None, None), products)
+    assert (parts == 1).tolist() in (best.tolist(), (~best).tolist())
 
 
 def test_the_correction_gives_one_hand_the_same_score_for_any_amount_of_writing():

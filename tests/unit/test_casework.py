@@ -108,6 +108,7 @@ def test_a_changed_folder_gives_a_fresh_runs_result_and_only_new_pages_are_encod
     save(scans / "w2/0.png", page(3, 7))
     (scans / "w3/0.png").unlink()
     (scans / "w4/0.png").rename(scans / "moved.png")
+    (scans / "out/.writerid/group-numbers.json").unlink()  # only they depend on the earlier run
     encodings.clear()
     again = tables(answer("search", pages=scans, out=scans / "out"))
     assert len(encodings) == 2
@@ -155,7 +156,10 @@ def test_no_usable_page_is_an_error_with_the_reasons(tmp_path):
 
 def test_a_single_page_is_a_group_with_no_match(drawn, tmp_path):
     result = tables(answer("search", pages=drawn / "w1/0.png", out=tmp_path))
-    assert (result["matches.csv"], result["groups.csv"]) == ("page,rank,match,score\n", "page,group\n0.png,1\n")
+    assert (result["matches.csv"], result["groups.csv"]) == (
+        "page,rank,match,score\n",
+        "page,group,confidence\n0.png,1,\n",
+    )
 
 
 def test_copies_are_duplicates_and_no_evidence(scans, tmp_path):

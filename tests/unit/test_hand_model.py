@@ -89,14 +89,6 @@ def test_a_scan_on_both_sides_is_no_evidence():
     assert model.compare([one, other], [one]) == model.compare([other], [one])
 
 
-def test_the_points_of_a_shared_hand_contribute_most():
-    model = shipped()
-    ink = model.find_ink(np.vstack([grey(0, 1), grey(5, 1)]))
-    points, weights = model.contributions(ink, [sample(0, 2), sample(5, 2)], at_most=4000)
-    upper = points[:, 1] < len(grey(0, 1))
-    assert weights[0, upper].sum() > weights[0, ~upper].sum() and weights[1, upper].sum() < weights[1, ~upper].sum()
-
-
 def test_the_shipped_model_is_small_and_holds_no_page():
     assert SHIPPED.stat().st_size <= 15e6 and shipped(name="paper").negatives.size == 0
 

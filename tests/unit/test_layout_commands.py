@@ -31,8 +31,8 @@ def firsts(out):
 
 
 def test_the_zones_decide_the_hand_and_only_what_changed_is_encoded_again(scans, tmp_path, monkeypatch):
-    encoded, sample = [], DefaultMethod.sample
-    monkeypatch.setattr(DefaultMethod, "sample", lambda *given: encoded.append(1) or sample(*given))
+    encoded, sample = [], DefaultMethod.divide
+    monkeypatch.setattr(DefaultMethod, "divide", lambda *given: encoded.append(1) or sample(*given))
     options = {"pages": scans, "out": tmp_path / "out", "layout": scans}
     out = answer("search", **options)
     assert firsts(out) == "badc" and "--layout" not in (out / "summary.txt").read_text()

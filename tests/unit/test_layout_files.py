@@ -7,8 +7,9 @@ from PIL import ExifTags, Image, ImageOps
 from cases import save
 from layouts import alto, alto_page, page_line, page_xml, write
 from writerid.errors import InputError
+from writerid.pages.labels import with_labels
 from writerid.pages.layout_files import layout_hint, with_layouts
-from writerid.pages.scans import Checksums, scans_in, with_labels
+from writerid.pages.scans import Checksums, scans_in
 from writerid.pages.sheets import Label
 
 SIZE, BOX = (300, 200), (20, 30, 140, 60)

@@ -22,6 +22,7 @@ def test_the_guide(tmp_path, monkeypatch):
         answer(**vars(parse(shlex.split(line)[1:])))
         doubted += [row["page"] for path in Path("found").glob("mislabelled.csv") for row in read_csv(path)]
     assert doubted == ["box3/13.png"]
+    assert [row["pages"] for row in read_csv("scribes/runs.csv")] == ["3", "4", "2", "2"]
     assert read_csv("case/writers.csv")[0]["writer"] == "Brandt"
     assert read_csv("case-brandt/verify.csv")[0]["verdict"] == "same"
     assert read_csv("case/verdicts.csv")[0]["verdict"] == "named"

@@ -12,7 +12,8 @@ from PIL import Image
 from writerid.errors import InputError
 from writerid.pages import scans as scanning
 from writerid.pages.folders import ScanFile
-from writerid.pages.scans import Checksums, Scan, scans_in, with_labels, with_writers
+from writerid.pages.labels import with_labels, with_writers
+from writerid.pages.scans import Checksums, Scan, scans_in
 from writerid.pages.sheets import Label
 
 IMAGE = Image.fromarray(np.arange(200, dtype=np.uint8).reshape(10, 20))
@@ -181,7 +182,7 @@ def test_a_writer_whose_folder_is_a_dangling_link_is_listed(tmp_path, writer):
 
 @pytest.mark.parametrize("row", ["scans/a/1.png", "scans\\a\\1.png", "C:\\case\\scans\\a\\1.png"])
 def test_a_row_finds_its_page_by_a_windows_path(monkeypatch, row):
-    monkeypatch.setattr(scanning, "Path", PureWindowsPath)
+    monkeypatch.setattr("writerid.pages.labels.Path", PureWindowsPath)
     scans = [Scan(f"{box}/1.png", "", f"C:\\case\\scans\\{box}\\1.png") for box in "ab"]
     scans = with_labels(scans, [Label(row, "w")], PureWindowsPath("C:\\case"))
     assert [scan.label.writer for scan in scans] == ["w", ""]

@@ -15,7 +15,8 @@ from writerid.datasets.synthetic import draw_page
 from writerid.errors import InputError
 from writerid.pages.grey import MAX_PIXELS, grey_of_array
 from writerid.pages.images import count_pages, read_page
-from writerid.pages.scans import Checksums, scan_of_image, scans_in, with_labels
+from writerid.pages.labels import with_labels
+from writerid.pages.scans import Checksums, scan_of_image, scans_in
 from writerid.pages.sheets import Label
 from writerid.parallel import thread_map
 

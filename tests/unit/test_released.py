@@ -38,8 +38,8 @@ def found(tmp_path):
 @pytest.fixture
 def encoded(monkeypatch):
     """The shape of each page that gets encoded."""
-    shapes, sample = [], DefaultMethod.sample
-    monkeypatch.setattr(DefaultMethod, "sample", lambda self, ink: shapes.append(ink.binary.shape) or sample(self, ink))
+    shapes, divide = [], DefaultMethod.divide
+    monkeypatch.setattr(DefaultMethod, "divide", lambda self, ink: shapes.append(ink.binary.shape) or divide(self, ink))
     return shapes
 
 
@@ -90,14 +90,15 @@ def test_an_earlier_model_keeps_its_name_every_parameter_and_its_ratios(number, 
         np.testing.assert_allclose(each.evidence(samples, samples).unbounded, expected, atol=1e-4)
 
 
-def test_the_pages_that_a_model_of_format_2_encoded_are_used_beside_new_ones(tmp_path, encoded):
+def test_the_pages_that_a_model_of_format_2_encoded_gain_their_passages_once(tmp_path, encoded):
     frozen, scans = (shutil.copytree(RELEASED / name, tmp_path / name) for name in ("format-2", "format-1/scans"))
     search = partial(answer, "search", pages=scans, model=frozen, out=frozen / "found")
     assert_same_matches(search() / "matches.csv", RELEASED / "format-2/found/matches.csv")
     save(scans / "new.png", page(2, 7))
+    encoded.clear()
     again = tables(search())
     assert len(encoded) == 1
-    assert again == tables(search(out=tmp_path / "fresh"))
+    assert again["matches.csv"] == tables(search(out=tmp_path / "fresh"))["matches.csv"]
 
 
 def test_a_report_says_that_a_model_is_from_an_earlier_encoder(tmp_path):

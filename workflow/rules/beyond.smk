@@ -151,6 +151,25 @@ use rule job as tabulate_grouping with:
     params:
         call=library("experiments.beyond.searching:tabulate_grouping"),
         rows=beyond.cases,
+        seed=settings.seed,
+
+
+use rule job as tabulate_passages with:
+    """How well pages are divided into hands."""
+    input:
+        needed=beyond.needed(beyond.divided),
+    output:
+        table=TABLES["passages"],
+    log:
+        "results/logs/tabulate_passages.log",
+    threads: MAX_THREADS
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        call=library("experiments.beyond.passages:tabulate_passages"),
+        rows=beyond.divided,
+        seed=settings.seed,
 
 
 use rule job as measure_ink with:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 from writerid.errors import InputError
 
 if TYPE_CHECKING:
-    from writerid.api import identify, search, verify
+    from writerid.api import identify, search, search_like, verify
     from writerid.transformer import Encoder
 
-__version__ = "0.4.0"
-__all__ = ["Encoder", "InputError", "identify", "search", "verify"]
+__version__ = "0.5.0"
+__all__ = ["Encoder", "InputError", "identify", "search", "search_like", "verify"]
 
 
 def __getattr__(name: str) -> Any:

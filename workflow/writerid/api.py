@@ -15,6 +15,7 @@ import pandas as pd
 from PIL import Image
 
 from writerid.arrays import Array
+from writerid.casework.hits import find_hits
 from writerid.casework.result import Result
 from writerid.collection.case_pages import CasePage
 from writerid.collection.intake import Intake
@@ -25,9 +26,10 @@ from writerid.errors import InputError
 from writerid.files import PathLike
 from writerid.methods.model_file import load_method
 from writerid.pages.folders import printable
+from writerid.pages.labels import with_confirmed, with_labels, with_writers
 from writerid.pages.layout_files import layout_hint, with_layouts
-from writerid.pages.scans import Checksums, Scan, scan_of_image, scans_in, with_labels, with_writers
-from writerid.pages.sheets import labels_of, read_sheet
+from writerid.pages.scans import Checksums, Scan, scan_of_image, scans_in
+from writerid.pages.sheets import Label, labels_of, read_sheet
 from writerid.parallel import usable_cores
 
 Pages = PathLike | Array | Sequence[Any] | Mapping[Any, Any]
@@ -40,6 +42,8 @@ class Search:
     matches: pd.DataFrame
     pages: pd.DataFrame
     groups: pd.DataFrame | None = None  # None with `only`
+    passages: pd.DataFrame | None = None
+    runs: pd.DataFrame | None = None
     accuracy: pd.DataFrame | None = None  # None without writers
     mislabelled: pd.DataFrame | None = None
 
@@ -62,6 +66,7 @@ def search(
     adapt: bool = True,
     exclude_same: str | None = None,
     only: Collection[str] | None = None,
+    confirmed: Labels = None,
     model: PathLike | None = None,
     method: str = "default",
     threads: int | None = None,
@@ -70,11 +75,29 @@ def search(
     if top < 1:
         raise InputError(f"top must be 1 or more, not {top}.")
     intake = intake_of(model, method, threads)
-    encoded = take_in(intake, {"": pages}, labels, layout, zones, writers_from_folders)
+    encoded = take_in(intake, {"": pages}, labels, layout, zones, writers_from_folders, confirmed)
     only = {only} if isinstance(only, str) else only
     if unknown := set(only or ()) - {page.name for page in encoded}:
         raise InputError(f"`only` names pages that are not there: {sorted(unknown)}")
-    return Search(**tables_of(searching.search(intake.method, encoded, top, adapt, exclude_same, only, intake.threads)))
+    result = searching.search(intake.method, encoded, top, adapt, exclude_same, only, intake.threads, {})
+    return Search(**tables_of(result))
+
+
+def search_like(
+    sample: Pages,
+    pages: Pages,
+    *,
+    labels: Labels = None,
+    layout: PathLike | None = None,
+    zones: Zones = None,
+    model: PathLike | None = None,
+    method: str = "default",
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """The pages, closest to the sample's writer first. `attrs` are as from `verify`."""
+    intake = intake_of(model, method, threads)
+    encoded = take_in(intake, {"": pages, "like": sample}, labels, layout, zones)
+    return with_pages("hits", find_hits(intake.method, encoded))
 
 
 def identify(
@@ -112,7 +135,11 @@ def verify(
     intake = intake_of(model, method, threads)
     names = [Path(pages if isinstance(pages, str | os.PathLike) else side) for side, pages in (("a", a), ("b", b))]
     result = verifying.verify(intake.method, take_in(intake, {"a": a, "b": b}, labels, layout, zones), *names)
-    frame = tables_of(result)["verify"]
+    return with_pages("verify", result)
+
+
+def with_pages(table: str, result: Result) -> pd.DataFrame:
+    frame = tables_of(result)[table]
     frame.attrs["skipped"] = {page.name: page.reason for page in result.skipped}
     frame.attrs["pages"] = list(result.tables()["pages"].rows)  # pandas compares attrs, which fails on a DataFrame
     return frame
@@ -129,18 +156,25 @@ def take_in(
     layout: PathLike | None,
     zones: Zones,
     from_folders: bool = False,
+    confirmed: Labels = None,
 ) -> list[CasePage]:
     scans = [scan for side, pages in sides.items() for scan in scans_of(pages, side, intake.threads)]
-    if isinstance(labels, str | os.PathLike):
-        scans = with_labels(scans, read_sheet(Path(labels)), Path(labels).absolute().parent)
-    elif labels is not None:
-        sheet = labels if isinstance(labels, pd.DataFrame) else pd.DataFrame(labels.items(), columns=["page", "writer"])
-        cells = sheet.convert_dtypes().astype("string").fillna("").to_numpy().tolist()
-        scans = with_labels(scans, labels_of([[list(map(str, sheet.columns)), *cells]], "labels"), Path.cwd())
+    for sheet, heading, apply in (labels, "writer", with_labels), (confirmed, "hand", with_confirmed):
+        if sheet is not None:
+            scans = apply(scans, *rows_of(sheet, heading))
     paths = [pages for pages in sides.values() if isinstance(pages, str | os.PathLike)]
     if layout is None and (hint := layout_hint(paths, scans)):
         warnings.warn(hint.replace("--layout ", "layout=", 1), stacklevel=3)
     return intake.encode(with_layouts(with_writers(scans, from_folders), layout, zones))
+
+
+def rows_of(sheet: PathLike | pd.DataFrame | Mapping[str, str], heading: str) -> tuple[list[Label], Path]:
+    """With the folder that their paths start from. A mapping's values go under `heading`."""
+    if isinstance(sheet, str | os.PathLike):
+        return read_sheet(Path(sheet)), Path(sheet).absolute().parent
+    frame = sheet if isinstance(sheet, pd.DataFrame) else pd.DataFrame(sheet.items(), columns=["page", heading])
+    cells = frame.convert_dtypes().astype("string").fillna("").to_numpy().tolist()
+    return labels_of([[list(map(str, frame.columns)), *cells]], "labels"), Path.cwd()
 
 
 def scans_of(pages: Pages, side: str, threads: int, name: str = "") -> list[Scan]:

@@ -53,6 +53,15 @@ class Accumulator:
         return Statistics(self._counts[:components].copy(), moments[:, 0].copy(), moments[:, 1].copy())
 
 
+def accumulate_runs(posteriors: Posteriors, x: Array, ends: Array) -> tuple[Array, Array]:
+    """The counts (R, K) and the sums (R, K, D) of each run of consecutive rows, in float32."""
+    spare, shape = Accumulator(posteriors), (len(ends), posteriors.components)
+    counts, sums = np.empty(shape, np.float32), np.empty((*shape, posteriors.dimensions), np.float32)
+    mixture, scratch = (posteriors.panels, posteriors.hard), (*spare._scratch, spare._counts, spare._moments)
+    _accumulate_runs(affine.pad_columns(x), ends, *mixture, scratch, counts, sums)
+    return counts, sums
+
+
 def accumulate(gmm: Gmm, x: Array, hard: bool = False) -> Statistics:
     accumulator = Accumulator(Posteriors(gmm, hard))
     accumulator.add(x)
@@ -146,3 +155,20 @@ def _accumulate(
                     target[i] += source[i]
             recent.fill(0)
     return log_likelihood
+
+
+@kernel
+def _accumulate_runs(
+    x: Array, ends: Array, panels: Array, hard: bool, scratch: tuple[Array, ...], counts: Array, sums: Array
+) -> None:
+    powers, densities, recent, likely, shares, own_counts, moments = scratch
+    start = 0
+    for run, end in enumerate(ends):
+        own_counts.fill(0)
+        moments.fill(0)
+        _accumulate(x[start:end], panels, hard, powers, densities, recent, likely, shares, own_counts, moments)
+        for k in range(counts.shape[1]):
+            counts[run, k] = own_counts[k]
+            for i in range(sums.shape[2]):
+                sums[run, k, i] = moments[k, i]
+        start = end

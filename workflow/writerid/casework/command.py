@@ -26,8 +26,9 @@ from writerid.methods.method import Method
 from writerid.methods.model_file import load_method, model_path
 from writerid.methods.versions import versions
 from writerid.pages.folders import list_files
+from writerid.pages.labels import with_confirmed, with_labels, with_writers
 from writerid.pages.layout_files import WITH_LAYOUTS, layout_hint, with_layouts
-from writerid.pages.scans import Checksums, Scan, scans_in, with_labels, with_writers
+from writerid.pages.scans import Checksums, Scan, scans_in
 from writerid.pages.sheets import read_sheet
 from writerid.parallel import keep_freed_memory, usable_cores
 
@@ -53,6 +54,7 @@ class PageCommand:
     add_flags: Callable[[ArgumentParser], None]
     answer: Callable[[Case], Result]
     closing: str = ""  # a last line for the terminal, with {} for the output folder
+    further_inputs: Sequence[str] = ()  # those that may be left out
 
     def folder(self, options: Casework) -> OutputFolder:
         return OutputFolder(options.out_of(self.name), self.results)
@@ -71,10 +73,11 @@ class PageCommand:
         for name in self.inputs:
             if not getattr(options, name):
                 raise InputError(f"{self.name} needs a folder or file: --config 'casework={{{name}: PATH}}'")
-        return {name.removeprefix("pages"): Path(getattr(options, name)) for name in self.inputs}
+        given = [name for name in (*self.inputs, *self.further_inputs) if getattr(options, name)]
+        return {name.removeprefix("pages"): Path(getattr(options, name)) for name in given}
 
     def files(self, options: Casework) -> list[Path]:
-        optional = map(Path, filter(None, [options.labels, options.layout]))
+        optional = map(Path, filter(None, [options.labels, options.layout, options.confirmed]))
         return [*self.sides(options).values(), model_path(options.model), *optional]
 
     def take_in(self, options: Casework, threads: int) -> tuple[Intake, list[Scan]]:
@@ -86,6 +89,8 @@ class PageCommand:
         scans = [scan for side, path in sides.items() for scan in scans_in(path, side, checksums, threads)]
         if labels and scans:
             scans = with_labels(scans, labels, Path(str(options.labels)).absolute().parent)
+        if options.confirmed and scans:
+            scans = with_confirmed(scans, read_sheet(options.confirmed), Path(options.confirmed).absolute().parent)
         scans = with_layouts(with_writers(scans, options.writers_from_folders), options.layout, options.zones)
         return Intake(method, threads, store), scans
 
@@ -118,7 +123,7 @@ class PageCommand:
         tables = {f"{name}.csv": partial(write_csv, **vars(table)) for name, table in result.tables().items()}
         hint = "" if options.layout else layout_hint(self.sides(options).values(), scans)
         summary = partial(write_text, text="\n".join([*result.lines(), hint]).rstrip("\n") + "\n")
-        with _stage("Writing the report"), folder.replacing({**tables, SUMMARY: summary, **result.files}):
+        with _stage("Writing the report"), folder.replacing({**tables, SUMMARY: summary, **result.files}, result.keeps):
             result.write_report(folder.path, threads)
 
 

@@ -65,8 +65,8 @@ class OutputFolder:
         return [sum(1 for _ in path.iterdir()) if path.is_dir() else path.stat().st_size for path in paths]
 
     @contextmanager
-    def replacing(self, files: Mapping[str, Callable[[Path], None]]) -> Iterator[None]:
-        """The last results stay in place until `files` are on the disk, and the block has written the report."""
+    def replacing(self, files: Mapping[str, Callable[[Path], None]], kept: Sequence[str]) -> Iterator[None]:
+        """The last results stay until `files` are on the disk and the block has written the report. `kept` stay on."""
         staging = self.work / "staging"
         shutil.rmtree(staging, ignore_errors=True)
         for leftover in [*self.path.glob(".partial-*"), *self.path.glob(f"{PICTURE_FOLDER}/.partial-*")]:
@@ -82,7 +82,7 @@ class OutputFolder:
             (staging / name).replace(self.path / name)
         for name in set(files) & set(self.names):
             self.claim([name], self.path / name)
-        for name in set(self.results) - set(files):
+        for name in set(self.results) - {*files, *kept}:
             (self.path / name).unlink(missing_ok=True)
         self.claim([REPORT], self.path / REPORT)
 

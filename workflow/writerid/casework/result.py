@@ -12,7 +12,7 @@ from writerid.casework.wording import counted, shortened
 from writerid.collection.case_pages import CasePage
 from writerid.methods.method import Method
 from writerid.methods.versions import versions
-from writerid.pages.scans import NO_SUCH_SCAN
+from writerid.pages.labels import NO_SUCH_SCAN
 from writerid.report.case.view import View
 from writerid.report.case.writing import write_view
 
@@ -24,6 +24,7 @@ class Result(ABC):
     skipped: Sequence[CasePage]
     # Further files for the output folder, each with the function that writes it.
     files: Mapping[str, Callable[[Path], None]] = field(default_factory=dict, kw_only=True)
+    keeps: Sequence[str] = field(default=(), kw_only=True)  # tables of an earlier run that this one leaves in place
 
     @abstractmethod
     def own_tables(self) -> dict[str, Table]: ...
@@ -52,7 +53,7 @@ class Result(ABC):
             yield from shortened([f"{page.name}: {page.reason}" for page in skipped], "pages.csv")
 
     def write_report(self, folder: Path, threads: int) -> None:
-        write_view(self.view(), self.method, folder, threads, result=self, wording=wording, versions=versions())
+        write_view(self.view(), folder, threads, result=self, wording=wording, versions=versions())
 
 
 def warning_lines(pages: Sequence[CasePage]) -> list[str]:

@@ -12,7 +12,7 @@ from writerid.pages.sheets import REGION_COLUMNS
 Cells = dict[str, Any]
 # A column of the sheet with one of these names is carried as "sheet_NAME".
 OWN_COLUMNS = {"status", "reason", "side", "duplicate_of", "sha256", "rank", "match", "score", "group"} | {
-    *("log10_lr", "verdict", "likely_writer", "closest", "letters", "turned", "warnings", "layout")
+    *("log10_lr", "verdict", "likely_writer", "closest", "letters", "turned", "warnings", "layout", "confidence")
 }
 
 

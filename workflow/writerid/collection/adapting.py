@@ -61,10 +61,11 @@ def group_adapted(
     linking: Linking = PLAIN,
     neighbours: Neighbours | None = None,
     weigh: Weigh | None = None,
+    confirmed: Array | None = None,
 ) -> Array:
     """The groups of `hands`, given what `adapt` made of them."""
     linking = linking if adapted is hands else replace(linking, certain=linking.certain_once_adapted)
-    return group(adapted, threads, neighbours, linking, weigh)
+    return group(adapted, threads, neighbours, linking, weigh, confirmed)
 
 
 def _shared_directions(hands: Array) -> Array:

@@ -3,8 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from natsort import natsorted
+
 from writerid.collection.pictures import Pictures
 from writerid.errors import InputError
+from writerid.methods.passages import Division
 from writerid.methods.sample import Sample, first_copies
 from writerid.pages.layout_masks import PageLayout
 
@@ -14,7 +17,7 @@ class CasePage:
     """One of the pages given, usable or not."""
 
     name: str
-    side: str  # "" in search and train; "questioned" or "known"; "a" or "b"
+    side: str  # "" in search and train, or "like"; "questioned" or "known"; "a" or "b"
     sample: Sample | None = None  # None if the page was skipped
     reason: str = ""  # why it was skipped
     sha256: str = ""  # of the whole file
@@ -26,6 +29,13 @@ class CasePage:
     turned: int = 0  # degrees clockwise by which the scan was turned upright
     warnings: tuple[str, ...] = ()  # what a person should check
     layout: PageLayout | None = None
+    division: Division = Division()
+    hand: str = ""  # the name that the user has confirmed for its main hand
+
+    @property
+    def hands(self) -> Sequence[Sample]:
+        """The main one first."""
+        return self.division.hands or samples_of([self])
 
     @property
     def letters(self) -> int | None:
@@ -37,12 +47,17 @@ def samples_of(pages: Sequence[CasePage]) -> list[Sample]:
     return [page.sample for page in pages if page.sample is not None]
 
 
+def evidence_of(pages: Sequence[CasePage]) -> list[Sample]:
+    """What of each page may be taken for one person's writing."""
+    return [page.division.evidence(page.sample) for page in pages if page.sample is not None]
+
+
 def usable_pages(pages: Sequence[CasePage], side: str) -> list[CasePage]:
-    """Those of one side. There must be one at least."""
-    given = [page for page in pages if page.side == side]
+    """Those of one side, in natural order. There must be one at least."""
+    given = natsorted((page for page in pages if page.side == side), key=lambda page: page.name)
     if usable := [page for page in given if page.sample is not None]:
         return usable
-    where = {"": "", "a": " in A", "b": " in B"}.get(side, f" among the {side} pages")
+    where = {"": "", "a": " in A", "b": " in B", "like": " in the sample"}.get(side, f" among the {side} pages")
     reasons = "".join(f"\n  {page.name}: {page.reason}" for page in given[:5]) + "\n  ..." * (len(given) > 5)
     raise NoUsablePage(f"There is no usable page{where}.{reasons or ' No image or PDF was found.'}", pages)
 

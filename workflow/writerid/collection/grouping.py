@@ -53,22 +53,36 @@ def group(
     neighbours: Neighbours | None = None,
     linking: Linking = PLAIN,
     weigh: Weigh | None = None,
+    confirmed: Array | None = None,
 ) -> Array:
     """A group number for each row, by average linkage in rounds.
 
     `neighbours` saves the first and dearest search: it is `nearest(vectors, top)` for a `top` of `NEIGHBOURS` or more.
+    Rows with one number in `confirmed` are one group, which others may join, but no other such group. The rest have -1.
     """
     from scipy.sparse import coo_array, csgraph  # slow to import
 
-    labels = np.arange(len(vectors))
-    if len(vectors) < 2:
+    def closest_to(groups: Array) -> tuple[Array, Array, Array]:
+        means = vectors if len(fixed) == len(vectors) else group_means(vectors, labels)
+        apart = np.where(fixed, -1, np.arange(len(fixed)))
+        return _summarise(*nearest(means, NEIGHBOURS, groups, apart, threads), groups)
+
+    labels, fixed = np.arange(len(vectors)), np.zeros(len(vectors), bool)
+    if confirmed is not None and (confirmed >= 0).any():
+        starts, labels = np.unique(np.where(confirmed < 0, labels, len(labels) + confirmed), return_inverse=True)
+        fixed, neighbours = starts >= len(labels), None
+        if len(fixed) == len(vectors):  # each stands alone, and keeps its row
+            labels, fixed = np.arange(len(vectors)), confirmed >= 0
+    if len(fixed) < 2:
         return labels
-    closest, score, runner_up = _summarise(*(neighbours or nearest(vectors, NEIGHBOURS, threads=threads)))
-    while (joins := _joins(closest, score, runner_up, labels, linking, weigh)).any():
+    everyone = np.arange(len(fixed))
+    closest, score, runner_up = _summarise(*neighbours, everyone) if neighbours else closest_to(everyone)
+    # A confirmed group joins nobody, and a free one only its closest. So no chain of links has two confirmed ends.
+    while (joins := ~fixed & _joins(closest, score, runner_up, labels, linking, weigh)).any():
         links = coo_array((joins[joins], (np.flatnonzero(joins), closest[joins])), shape=(len(joins),) * 2)
         components = csgraph.connected_components(links, directed=False)[1]
         _, kept, merged, parts = np.unique(components, return_index=True, return_inverse=True, return_counts=True)
-        labels = merged[labels]
+        labels, fixed = merged[labels], np.bincount(merged, fixed) > 0
         if len(kept) == 1:
             break
         # An average is no closer than its closest part, so the other groups keep their closest.
@@ -76,8 +90,7 @@ def group(
         stale = np.flatnonzero((parts > 1) | (parts[closest] > 1))
         if 2 * len(stale) > len(kept):
             stale = np.arange(len(kept))
-        found = nearest(group_means(vectors, labels), NEIGHBOURS, stale, threads=threads)
-        closest[stale], score[stale], runner_up[stale] = _summarise(*found)
+        closest[stale], score[stale], runner_up[stale] = closest_to(stale)
     return labels
 
 
@@ -94,11 +107,20 @@ def group_means(vectors: Array, labels: Array) -> Array:
     return sums
 
 
-def _summarise(matches: Array, scores: Array) -> tuple[Array, Array, Array]:
-    """Each group's closest group, their score, and the median score of the runners-up."""
-    others = scores[:, 1 : min(NEIGHBOURS, (matches[0] >= 0).sum())]
-    runner_up = np.median(others, axis=1) if others.size else np.full(len(scores), _NO_RUNNER_UP)
-    return matches[:, 0], scores[:, 0], runner_up
+def firmness(vectors: Array, labels: Array) -> Array:
+    """Each row's mean score with the others of its group, from 0 to 1. NaN for a row that is alone."""
+    sizes = np.bincount(labels)
+    sums = _sum_rows(vectors, labels, len(sizes))
+    others = np.array([vector @ (sums[label] - vector) for vector, label in zip(vectors, labels, strict=True)])
+    return (others / np.where(sizes > 1, sizes - 1, np.nan)[labels]).clip(0, 1)
+
+
+def _summarise(matches: Array, scores: Array, groups: Array) -> tuple[Array, Array, Array]:
+    """Each group's closest group, or itself if it may join none; their score; and the runners-up's median score."""
+    others, count = scores[:, 1:NEIGHBOURS], (matches[:, 1:NEIGHBOURS] >= 0).sum(axis=1)
+    middles = np.take_along_axis(others, np.column_stack([count - 1, count]).clip(0) // 2, axis=1)
+    runner_up = np.where(count, middles.mean(axis=1), _NO_RUNNER_UP)
+    return np.where(matches[:, 0] < 0, groups, matches[:, 0]), scores[:, 0], runner_up
 
 
 def _joins(
@@ -116,7 +138,7 @@ def _joins(
     by_lead = (score > linking.certain) | ((lead > needed) & (score > by_chance))
     log10_lr = weigh(labels, closest) if weigh else np.full(count, np.nan)
     least = max(LEAST_LOG10_LR, np.log10(count / GROUPS_FOR_EACH_MATE)) + LOG10_LR_IF_ONE_SIDED * one_sided
-    return np.where(np.isnan(log10_lr), by_lead, log10_lr > least)
+    return np.where(np.isnan(log10_lr), by_lead, log10_lr > least) & (closest != np.arange(count))
 
 
 @kernel

@@ -3,22 +3,27 @@
 import time
 import uuid
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from writerid.collection.case_pages import CasePage
-from writerid.collection.pictures import save_pictures
+from writerid.collection.pictures import save_pictures, with_detail
 from writerid.collection.store import Encoded, Store, page_key
 from writerid.errors import InputError
 from writerid.methods.method import Method
+from writerid.methods.passages import Division
 from writerid.pages.scans import Scan
 from writerid.parallel import thread_map
 
 PAGES_IN_A_PACK = 256
 SECONDS_BETWEEN_PACKS = 10
 LITTLE_WRITING = 60  # letters: about a line
+PAGES_OF_A_CASE = 100  # with no more, every page gets a picture in full detail
+SEVERAL_HANDS = "more than one hand"
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Intake:
 
     def encode(self, scans: Sequence[Scan]) -> list[CasePage]:
         keys, found, due = self.look_up(scans)
-        found |= self.encode_due(due, found)
+        found |= self.encode_due(due, found, len(scans) <= PAGES_OF_A_CASE)
         pages = []
         for scan, key in zip(scans, keys, strict=True):
             page = Encoded(None, scan.problem) if scan.problem else found[key]
@@ -39,6 +44,7 @@ class Intake:
                     scan.name, scan.side, page.sample, page.reason, scan.sha256,
                     label.writer, label.region, label.columns,
                     pictures=page.pictures, turned=page.turned, layout=scan.layout,
+                    division=page.division, hand=scan.hand,
                     warnings=scan.warnings + warnings_of(page),
                 )
             )  # fmt: skip
@@ -51,11 +57,11 @@ class Intake:
         found = self.store.load(wanted) if self.store else {}
         return keys, found, {key: scan for key, scan in wanted.items() if key not in found or found[key].in_doubt}
 
-    def encode_due(self, scans: Mapping[str, Scan], stored: Mapping[str, Encoded]) -> dict[str, Encoded]:
+    def encode_due(self, scans: Mapping[str, Scan], stored: Mapping[str, Encoded], few: bool) -> dict[str, Encoded]:
         done: dict[str, Encoded] = {}
         pack: dict[str, Encoded] = {}
         due = time.monotonic() + SECONDS_BETWEEN_PACKS
-        results = thread_map(lambda key: self.encode_one(key, scans[key], stored.get(key)), scans, self.threads)
+        results = thread_map(lambda key: self.encode_one(key, scans[key], stored.get(key), few), scans, self.threads)
         shown = tqdm(results, "Encoding", len(scans), leave=False, unit=" pages", disable=None if self.store else True)
         with threadpool_limits(1), shown:
             for key, (page, lasting) in zip(scans, shown, strict=True):
@@ -67,30 +73,42 @@ class Intake:
                     pack, due = {}, time.monotonic() + SECONDS_BETWEEN_PACKS
         return done
 
-    def encode_one(self, key: str, scan: Scan, stored: Encoded | None) -> tuple[Encoded, bool]:
+    def encode_one(self, key: str, scan: Scan, stored: Encoded | None, few: bool) -> tuple[Encoded, bool]:
         """The page, and whether that outcome follows from its content alone and so may be stored."""
         try:
-            grey, within = scan.read_with_mask()
+            grey, within = scan.read_with_mask(page := scan.read_page())
         except InputError as error:
             return Encoded(None, str(error)), False
         try:
-            if stored and stored.pictures:
+            if stored and stored.pictures and stored.division.passages:
                 ink = self.method.find_ink(grey, within)
                 if stored.pictures.holds(ink) and stored.turned == ink.turned:
                     return replace(stored, in_doubt=False, warnings=ink.warnings), True
-            sample, ink = self.method.encode(grey, within)
+            sample, ink, division = self.method.encode_hands(grey, within)
         except InputError as error:
             return Encoded(None, str(error)), True
         except (MemoryError, OSError):
             raise
         except Exception as error:
             return Encoded(None, f"writerid failed on this page ({type(error).__name__}: {error})"), False
-        name = uuid.uuid4().hex if stored else key  # the page is no longer the one in the stored pictures
-        pictures = save_pictures(self.store.pictures, name, grey, ink) if self.store else None
-        return Encoded(sample, "", pictures, turned=int(ink.turned), warnings=ink.warnings), True
+        corner = (scan.label.region or (0, 0))[:2]
+        passages = [replace(each, box=page.in_scan(each.box, corner)) for each in division.passages]
+        pictures = None
+        if self.store:
+            name = uuid.uuid4().hex if stored else key  # the page is no longer the one in the stored pictures
+            pictures, in_full = (
+                save_pictures(self.store.pictures, name, grey, ink),
+                few or scan.side not in ("", "known"),
+            )
+            with suppress(InputError):  # the file has changed or gone since
+                pictures = with_detail(pictures, grey, ink, sample.letters, partial(scan.read_tint, page), in_full)
+        return Encoded(
+            sample, "", pictures, False, int(ink.turned), ink.warnings, Division(division.hands, passages)
+        ), True
 
 
 def warnings_of(page: Encoded) -> tuple[str, ...]:
     if page.sample is None:
         return ()
-    return ("little writing",) * (page.sample.letters < LITTLE_WRITING and not page.sample.printed) + page.warnings
+    little = page.sample.letters < LITTLE_WRITING and not page.sample.printed
+    return ("little writing",) * little + (SEVERAL_HANDS,) * bool(page.division.hands) + page.warnings

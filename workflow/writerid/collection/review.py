@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from writerid.arrays import Array
+from writerid.collection.naming import GroupName
 from writerid.metrics.retrieval import Retrieval
 
 SHARE_OF_USUAL_SCORE = 0.7
@@ -57,17 +58,17 @@ def review(rows: Iterable[tuple[int, Array]], writers: Sequence[str], documents:
     return Review({"Top-1": top_1, "mAP": mean_average_precision, "queries": len(outcomes)}, closest, fitting)
 
 
-def suspects(writers: Sequence[str], groups: Array, reviewed: Review) -> list[Suspect]:
+def suspects(writers: Sequence[str], groups: Sequence[GroupName], reviewed: Review) -> list[Suspect]:
     """Pages that are closest to another writer, and grouped with that writer or apart from the rest of their own."""
-    writers_in: dict[int, Counter[str]] = defaultdict(Counter)
-    groups_of: dict[str, Counter[int]] = defaultdict(Counter)
-    for writer, group in zip(writers, groups.tolist(), strict=True):
+    writers_in: dict[GroupName, Counter[str]] = defaultdict(Counter)
+    groups_of: dict[str, Counter[GroupName]] = defaultdict(Counter)
+    for writer, group in zip(writers, groups, strict=True):
         if writer:
             writers_in[group][writer] += 1
             groups_of[writer][group] += 1
     found = []
     for page, other in reviewed.closest.items():
-        own, rival, group = writers[page], writers[other], int(groups[page])
+        own, rival, group = writers[page], writers[other], groups[page]
         if own == rival:
             continue
         company = writers_in[group]

@@ -63,6 +63,7 @@ class Searchable:
         matches, scores = [], []
         for page, row in self.score_rows(rows):
             row = np.where(documents == documents[page], -np.inf, row)
+            row = np.pad(row, (0, max(top - len(row), 0)), constant_values=-np.inf)
             best = np.argsort(-row, kind="stable")[:top]
             matches.append(np.where(np.isfinite(row[best]), best, -1))
             scores.append(row[best])
@@ -81,19 +82,14 @@ class Searchable:
         pairs = Pairs(profiles, profiles[closest], calibration.alphabets)
         return np.where(calibration.doubts(pairs) == TRUSTED, calibration.log10_ratios(pairs, scores), np.nan)
 
-    def groups(self, closest: tuple[Array, Array] | None = None) -> Array:
-        """Numbered from 1, the largest first. `closest` of all pages, with none excluded, saves a search."""
+    def groups(self, closest: tuple[Array, Array] | None = None, confirmed: Array | None = None) -> Array:
+        """Numbered from 1, the largest first. `closest` of all samples saves a search."""
         # Adapted in any case: the hands of a large collection in an unfamiliar script would run together.
         neighbours = closest if self.adapted is self.vectors else None
-        groups = group_adapted(
-            self.hands,
-            self.adapted,
-            self.threads,
-            self.linking,
-            neighbours,
-            self.weigh if self.method.calibration else None,
-        )
+        weigh = self.weigh if self.method.calibration else None
+        groups = group_adapted(self.hands, self.adapted, self.threads, self.linking, neighbours, weigh, confirmed)
         # Typed pages are alike, but in nobody's hand.
-        groups = np.where(column(self.samples, "printed"), -1 - np.arange(len(groups)), groups)
+        typed = column(self.samples, "printed") & (True if confirmed is None else confirmed < 0)
+        groups = np.where(typed, -1 - np.arange(len(groups)), groups)
         _, firsts, labels, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
         return np.argsort(np.lexsort((firsts, -sizes)))[labels] + 1

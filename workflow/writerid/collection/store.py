@@ -6,7 +6,6 @@ locks, and a kill loses seconds of work at most. A damaged pack fails its checks
 
 import hashlib
 import json
-import os
 import shutil
 import uuid
 from collections.abc import Collection, Iterator, Mapping
@@ -22,6 +21,7 @@ from writerid.collection.pictures import Pictures
 from writerid.files import write_text
 from writerid.methods.landmarks import joined, no_landmarks, parted
 from writerid.methods.method import Method
+from writerid.methods.passages import Division, Passage
 from writerid.methods.sample import Sample, column
 from writerid.methods.versions import ENCODER_VERSION, ENCODING_LIBRARIES, reader_versions
 from writerid.pages.scans import Scan
@@ -31,7 +31,7 @@ LABEL = "label.json"
 # The keys in a pack, in the order of the fields that they fill.
 SAMPLE_KEYS = ("vector", "noise", "letters", "novelty", "printed", "pages")
 PLACING_KEYS = ("traits", "populations")  # these follow the landmarks
-PICTURE_KEYS = ("key", "scan_size", "ink_size", "ink_to_scan", "printed")
+PICTURE_KEYS = ("key", "scan_size", "ink_size", "ink_to_scan", "printed", "detailed")
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Encoded:
     in_doubt: bool = False  # other decoders read the file, so it stands only if today's give the same ink
     turned: int = 0  # these two as in Ink
     warnings: tuple[str, ...] = ()
+    division: Division = Division()  # without passages if it was stored before pages were divided
 
 
 def short_hash(value: object) -> str:
@@ -82,12 +83,15 @@ class Store:
             with removed_if_damaged(pack):
                 yield pack, json.loads(load_arrays(pack, "index")[""].tobytes())
 
+    def is_current(self, entry: Mapping[str, Any]) -> bool:
+        return entry.get("reader") == self.reader and ("passages" in entry or "reason" in entry)
+
     def load(self, keys: Collection[str]) -> dict[str, Encoded]:
         """A pack is removed once all its pages have been stored again."""
         indexes, found = dict(self.indexes()), dict[str, Encoded]()
-        current = {key for index in indexes.values() for key, e in index.items() if e.get("reader") == self.reader}
+        current = {key for index in indexes.values() for key, e in index.items() if self.is_current(e)}
         for pack, index in indexes.items():
-            live = {key: e for key, e in index.items() if e.get("reader") == self.reader or key not in current}
+            live = {key: e for key, e in index.items() if self.is_current(e) or key not in current}
             if not live:
                 pack.unlink(missing_ok=True)
             elif wanted := {key: entry for key, entry in live.items() if key in keys}:
@@ -102,38 +106,41 @@ class Store:
         columns.append(landmarks or [no_landmarks()] * len(arrays["vector"]))
         columns += [arrays[name] for name in PLACING_KEYS if name in arrays]
         for key, entry in entries.items():
-            in_doubt, shown = entry.get("reader") != self.reader, {"key": key} | entry.get("pictures", {})
+            in_doubt, shown = not self.is_current(entry), {"key": key, "detailed": False} | entry.get("pictures", {})
             if "reason" in entry:
                 yield key, Encoded(None, entry["reason"], None, in_doubt)
-            elif entry["bytes"] == self.picture_sizes(shown["key"]):
-                pictures = Pictures(self.pictures, *(shown[name] for name in PICTURE_KEYS))
-                sample = Sample(*(rows[entry["row"]] for rows in columns))
+            elif entry["bytes"] == sizes_of(pictures := Pictures(self.pictures, *(shown[k] for k in PICTURE_KEYS))):
+                own = range(entry["row"], entry["row"] + 1 + entry.get("hands", 0))
+                sample, *hands = (Sample(*(rows[row] for rows in columns)) for row in own)
+                division = Division(hands, [Passage(**each) for each in entry.get("passages", ())])
                 turned, warnings = entry.get("turned", 0), tuple(entry.get("warnings", ()))
-                yield key, Encoded(sample, "", pictures, in_doubt, turned, warnings)
-
-    def picture_sizes(self, key: str) -> list[int]:
-        try:
-            return [os.path.getsize(f"{self.pictures}/{key}.{suffix}") for suffix in ("jpg", "png")]  # noqa: PTH202
-        except OSError:
-            return []
+                yield key, Encoded(sample, "", pictures, in_doubt, turned, warnings, division)
 
     def add(self, pages: Mapping[str, Encoded]) -> None:
         index: dict[str, dict[str, object]] = {key: {"reader": self.reader} for key in pages}
         samples: list[Sample] = []
         for key, page in pages.items():
-            if page.sample is None:
+            if page.sample is None or page.pictures is None:
                 index[key]["reason"] = page.reason
                 continue
             pictures = dict(zip(PICTURE_KEYS, [*vars(page.pictures).values()][1:], strict=True))
-            index[key] |= {"row": len(samples), "pictures": pictures, "bytes": self.picture_sizes(pictures["key"])}
+            index[key] |= {"row": len(samples), "pictures": pictures, "bytes": sizes_of(page.pictures)}
             index[key] |= {"turned": page.turned, "warnings": page.warnings}
-            samples.append(page.sample)
+            index[key] |= {"hands": len(page.division.hands), "passages": [*map(vars, page.division.passages)]}
+            samples += [page.sample, *page.division.hands]
         if index:
             arrays = {key: column(samples, key) for key in SAMPLE_KEYS + PLACING_KEYS}
             arrays |= joined([each.landmarks for each in samples])
             columns = {f"sample.{key}": array for key, array in arrays.items()}
             text = np.frombuffer(json.dumps(index).encode(), np.uint8)
             save_arrays(self.packs / f"{uuid.uuid4().hex}.npz", index=text, **columns)
+
+
+def sizes_of(pictures: Pictures) -> list[int]:
+    try:
+        return [path.stat().st_size for path in pictures.files]
+    except OSError:
+        return []
 
 
 @contextmanager

@@ -18,11 +18,18 @@ from writerid.casework.flags import add_shared, path
 from writerid.casework.result import Result
 from writerid.casework.tables import Cells, Table, carried, columns_of, rounded
 from writerid.casework.wording import NOT_VALIDATED, counted, shortened
-from writerid.collection.case_pages import CasePage, samples_of, skipped_pages, usable_pages, with_duplicates
+from writerid.collection.case_pages import (
+    CasePage,
+    evidence_of,
+    skipped_pages,
+    usable_pages,
+    with_duplicates,
+)
+from writerid.methods.doubts import MIXED, REASONS, SAME_SCAN
 from writerid.methods.method import Method
 from writerid.methods.sample import dot_scores
 from writerid.methods.verdict import Verdict, judge
-from writerid.pages.scans import NAME_WRITERS
+from writerid.pages.labels import NAME_WRITERS
 from writerid.report.case.view import CANDIDATES, Candidate, Query, View
 
 NO_WRITER = f"it has no writer: {NAME_WRITERS}"
@@ -86,7 +93,7 @@ class IdentifyResult(Result):
         by_writer = defaultdict(list)
         for index, page in enumerate(self.known, len(self.questioned)):
             by_writer[page.writer].append(index)
-        samples = samples_of(self.pages)
+        samples = evidence_of(self.pages)
 
         def candidate(page: int, writer: int) -> Candidate:
             theirs = np.array(by_writer[self.writers[writer]])
@@ -112,10 +119,15 @@ def identify(method: Method, pages: Sequence[CasePage]) -> IdentifyResult:
     both, _ = with_duplicates([*known, *questioned])
     known, questioned = both[: len(known)], both[len(known) :]
     by_writer = defaultdict(list)
-    for page, sample in zip(known, samples_of(known), strict=True):
+    for page, sample in zip(known, evidence_of(known), strict=True):
         by_writer[page.writer].append(sample)
-    found = judge(method, samples_of(questioned), by_writer)
-    verdicts = found.verdicts
+    found = judge(method, evidence_of(questioned), by_writer)
+    hands = [hand for page in questioned for hand in page.division.hands]
+    on_hands = iter(judge(method, hands, by_writer).verdicts if hands else ())
+    verdicts = [
+        with_hands(verdict, page, [next(on_hands) for _ in page.division.hands])
+        for verdict, page in zip(found.verdicts, questioned, strict=True)
+    ]
     if unseen := sorted({page.writer for page in pages if page.side == "known" and page.writer} - set(by_writer)):
         # "None of these" would exclude a writer who was never compared.
         reason = f"no writer compared fits, but there is no usable page by {', '.join(unseen[:5])}. Give another"
@@ -123,6 +135,21 @@ def identify(method: Method, pages: Sequence[CasePage]) -> IdentifyResult:
     ranking = np.argsort(-found.scores, axis=1, kind="stable")
     figures = found.writers, ranking, found.scores, found.log10_lr, verdicts
     return IdentifyResult(method, questioned + known, skipped_pages(pages), questioned, known, *figures)
+
+
+def with_hands(verdict: Verdict, page: CasePage, on_hands: Sequence[Verdict]) -> Verdict:
+    """A page keeps its main hand's verdict only if that hand stands for it, and no other is named."""
+    if not on_hands or REASONS[SAME_SCAN] in verdict.reason:
+        return verdict
+    findings = []
+    for hand, own in enumerate(on_hands):
+        box = max((each for each in page.division.passages if each.hand == hand), key=lambda each: each.letters).box
+        outcome = {"named": f"points to {own.writer}", "none": "is none of these"}.get(own.verdict, "is inconclusive")
+        findings.append(f"Hand {hand + 1}, in the region {','.join(map(str, box))}, {outcome}")
+    if evidence_of([page])[0].mixed or any(own.writer for own in on_hands[1:]):
+        return Verdict("inconclusive", "", ". ".join([REASONS[MIXED], *findings]))
+    main = f"it holds more than one hand, and this is for the main one alone: {verdict.reason}"
+    return replace(verdict, reason=". ".join([main, *findings[1:]]))
 
 
 FILES = ["writers.csv", "verdicts.csv"]

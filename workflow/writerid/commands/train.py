@@ -18,7 +18,7 @@ from writerid.casework.flags import add_shared
 from writerid.casework.result import Result
 from writerid.casework.tables import Table, rounded
 from writerid.casework.wording import counted
-from writerid.collection.case_pages import samples_of, skipped_pages, usable_pages, with_duplicates
+from writerid.collection.case_pages import evidence_of, skipped_pages, usable_pages, with_duplicates
 from writerid.errors import InputError
 from writerid.methods.calibration import FEWEST_LETTERS
 from writerid.methods.default.method import DefaultMethod
@@ -67,12 +67,15 @@ class TrainResult(Result):
 def answer(case: Case) -> TrainResult:
     """By the shipped model's recipes. How that model encodes the pages shows the unusable ones and the duplicates."""
     usable, _ = with_duplicates(usable_pages(case.pages, ""))
-    readable = [scan for scan, page in zip(case.scans, case.pages, strict=True) if page.sample is not None]
-    rows, samples = [row for row, page in enumerate(usable) if not page.duplicate_of], samples_of(usable)
+    scan_of = {scan.name: scan for scan in case.scans if not scan.problem}
+    rows, samples = [row for row, page in enumerate(usable) if not page.duplicate_of], evidence_of(usable)
     drawn = [rows[number] for number in draw([usable[row].writer for row in rows], case.seed)]
-    scans = [readable[row] for row in drawn if samples[row].letters >= FEWEST_LETTERS and not samples[row].printed]
+    drawn = [row for row in drawn if samples[row].letters >= FEWEST_LETTERS]
+    scans = [scan_of[usable[row].name] for row in drawn if not samples[row].printed and not samples[row].mixed]
     if len(scans) < FEWEST_PAGES:
-        raise InputError(f"Training needs at least {FEWEST_PAGES} pages of handwriting, and found {len(scans)}.")
+        raise InputError(
+            f"Training needs at least {FEWEST_PAGES} pages of handwriting in one hand each, and found {len(scans)}."
+        )
     writers = [scan.label.writer for scan in scans]
     default, paper = load_as(DefaultMethod).recipe, load_as(PaperMethod).recipe
     # Users search the very pages that they trained on. More directions would take each page's own traits out of it.

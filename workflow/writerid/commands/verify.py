@@ -17,7 +17,14 @@ from writerid.casework.command import Case, PageCommand
 from writerid.casework.flags import add_shared, path
 from writerid.casework.result import Result
 from writerid.casework.tables import Table, rounded
-from writerid.collection.case_pages import CasePage, samples_of, skipped_pages, usable_pages, with_duplicates
+from writerid.collection.case_pages import (
+    CasePage,
+    evidence_of,
+    samples_of,
+    skipped_pages,
+    usable_pages,
+    with_duplicates,
+)
 from writerid.methods.method import Method
 from writerid.methods.sample import dot_scores
 from writerid.pages.folders import printable
@@ -74,7 +81,7 @@ class VerifyResult(Result):
 
 def verify(method: Method, pages: Sequence[CasePage], name_a: Path, name_b: Path) -> VerifyResult:
     a, b = usable_pages(pages, "a"), usable_pages(pages, "b")
-    found = method.compare(samples_of(a), samples_of(b))
+    found = method.compare(evidence_of(a), evidence_of(b))
     both, _ = with_duplicates([*a, *b])
     capped = method.calibration.is_capped(found.log10_lr)
     reason = f"{found.doubt}." if found.doubt else wording.finding(found.log10_lr, capped)
@@ -82,6 +89,9 @@ def verify(method: Method, pages: Sequence[CasePage], name_a: Path, name_b: Path
         if (folders := len({page.name.rpartition("/")[0] for page in side})) > 1:
             pooled = f"{name} spans {folders} folders, whose pages were all taken as one person's."
             reason = f"{reason.rstrip('.')}. {pooled}"
+        if divided := [page.name for page in side if page.division.hands]:
+            used = "" if found.doubt else ": only a hand with four fifths of its page's writing was compared"
+            reason = f"{reason} {name} holds more than one hand, on {wording.counted(len(divided), 'page')}{used}."
     sides = short_names(name_a, name_b), both[: len(a)], both[len(a) :]
     line, verdict = wording.ratio_line(found.log10_lr, capped, bool(found.doubt)), wording.verdict_of(found.log10_lr)
     words = line, found.population, verdict, reason

@@ -82,6 +82,7 @@ class Beyond(Section):
     collections: list[Name]
     ranked: list[Name]
     ablated: list[Name]
+    divided: list[Name]
     within_layouts: list[Name]
     scripts: dict[Name, list[Name]]
     population: str

@@ -7,7 +7,7 @@ from pydantic import PositiveInt
 
 from writerid.config.base import Section
 
-PATH_SETTINGS = ["pages", "questioned", "known", "a", "b", "out", "labels", "layout", "model"]
+PATH_SETTINGS = ["pages", "questioned", "known", "a", "b", "out", "like", "confirmed", "labels", "layout", "model"]
 
 
 class Casework(Section):
@@ -27,6 +27,8 @@ class Casework(Section):
     adapt: bool
     only_new: bool
     exclude_same: str | None
+    like: str | None
+    confirmed: str | None
     population: str | None
     jobs: PositiveInt
 

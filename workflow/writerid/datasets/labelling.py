@@ -100,25 +100,28 @@ def labelled_by_iam_forms(pages: list[ListedPage], forms: Path) -> list[ListedPa
 
 
 def labelled_by_sheet(pages: list[ListedPage], sheet: Path) -> list[ListedPage]:
-    from writerid.pages.scans import Scan, with_labels, with_writers
+    from writerid.pages.labels import with_labels, with_writers
+    from writerid.pages.scans import Scan
     from writerid.pages.sheets import read_sheet
 
     scans = [Scan(page.page, "", page.path, page.frame) for page in pages]
     scans = with_writers(with_labels(scans, read_sheet(sheet), sheet.parent), from_folders=False)
-    if missing := scans[len(pages) :]:
+    if missing := [scan for scan in scans if scan.problem]:
         raise InputError(f"{missing[0].name} is {missing[0].problem}. Add the page, or remove the row.")
 
     def labelled(page: ListedPage, scan: Scan) -> ListedPage:
         columns = {name.lower(): cell for name, cell in scan.label.columns.items()}
         return replace(
             page,
+            page=scan.name,
             writer=scan.label.writer,
             language=columns.get("language") or page.language,
             document=columns.get("document", ""),
             crop=" ".join(map(str, scan.label.region or ())),
         )
 
-    return [labelled(page, scan) for page, scan in zip(pages, scans, strict=True)]
+    page_at = {(page.path, page.frame): page for page in pages}
+    return [labelled(page_at[scan.path, scan.frame], scan) for scan in scans]
 
 
 def check_complete(dataset: Description, folder: Path, pages: list[ListedPage]) -> None:

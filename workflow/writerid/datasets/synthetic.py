@@ -13,6 +13,8 @@ from writerid.datasets.folders import atomic_folder
 from writerid.datasets.letters import LETTERS, WORDS
 from writerid.files import PathLike
 
+Lettered = tuple[str, float, float]  # a letter, and about where its middle lies on the page
+
 LINE_PITCH, MARGIN = 72, 12  # pixels at about 300 dpi
 OVERSAMPLING = 2
 STEPS = np.linspace(0, 1, 4, endpoint=False)[:, None]  # along each piece of a spline
@@ -49,18 +51,26 @@ class Hand:
 
 def draw_page(writer: int, page: int, seed: int = 0, lines: int = 3, width: int = 800) -> Array:
     """A grey page of `lines` lines, `width` pixels wide. Pages 3 and 4 of every four are in Greek."""
+    return draw_lettered_page(writer, page, seed, lines, width)[0]
+
+
+def draw_lettered_page(writer: int, page: int, seed: int, lines: int, width: int) -> tuple[Array, list[Lettered]]:
     random = np.random.default_rng([seed, writer, page, 1])
     hand = hand_of(writer, seed)
     habit = dict(zip(HABITS, random.normal(hand.habits, [drift for *_, drift in HABITS.values()]), strict=True))
     words = cycle(random.permutation(WORDS["greek" if (page - 1) % 4 >= 2 else "english"].split()))
 
-    paths = []
+    paths, letters = [], []
     for line in range(lines):
-        strokes = write_line(words, hand, habit, (width - 4 * MARGIN) / (habit["x_height"] * habit["width"]), random)
+        length = (width - 4 * MARGIN) / (habit["x_height"] * habit["width"])
+        strokes, middles = write_line(words, hand, habit, length, random)
         points, ends = smooth(strokes, habit, random)
         baseline = MARGIN + LINE_PITCH * (line + 0.62)
         paths += np.split(place(points, habit, baseline, random), ends[:-1])
-    return ink_paths(paths, (2 * MARGIN + LINE_PITCH * lines, width), habit, random)
+        for letter, x in middles:
+            across = habit["x_height"] * (x * habit["width"] + habit["slant"] / 2)
+            letters.append((letter, 2 * MARGIN + across, baseline - habit["x_height"] / 2))
+    return ink_paths(paths, (2 * MARGIN + LINE_PITCH * lines, width), habit, random), letters
 
 
 def draw_set(folder: PathLike, writers: int, seed: int, drawing: Mapping[str, int]) -> None:
@@ -94,13 +104,13 @@ def shake(points: Array, spread: float, random: np.random.Generator) -> Array:
 
 def write_line(
     words: Iterator[str], hand: Hand, habit: dict[str, float], length: float, random: np.random.Generator
-) -> list[Array]:
-    """The control points of each stroke, for as many words as fit into `length` x-heights."""
-    strokes: list[Array] = []
+) -> tuple[list[Array], list[tuple[str, float]]]:
+    """The control points of each stroke, for as many words as fit into `length` x-heights, and the letters' middles."""
+    strokes, middles = list[Array](), list[tuple[str, float]]()
     x = 0.0
     while True:
         bodies: list[Array] = []
-        marks = []
+        marks, word = [], []
         for letter in next(words):
             body, *others = (stroke + (x, 0) for stroke in hand.letters[letter])
             if bodies and random.random() < habit["joining"] and max(abs(body[0, 1]), abs(bodies[-1][-1, 1])) < 1.2:
@@ -108,10 +118,12 @@ def write_line(
             else:
                 bodies.append(body)
             marks += others
+            word.append((letter, (body[:, 0].min() + body[:, 0].max()) / 2))
             x = max(stroke[:, 0].max() for stroke in (body, *others)) + habit["spacing"]
         if x > length and strokes:
-            return strokes
+            return strokes, middles
         strokes += bodies + marks
+        middles += word
         x += random.uniform(0.6, 1.1)
 
 

@@ -11,7 +11,17 @@ import numpy as np
 
 from writerid.arrays import Array
 from writerid.config.beyond import Caution
-from writerid.methods.doubts import ALPHABETS, PRINTED, REASONS, SAME_SCAN, SHORT, TRUSTED, UNCALIBRATED, UNPLACED
+from writerid.methods.doubts import (
+    ALPHABETS,
+    MIXED,
+    PRINTED,
+    REASONS,
+    SAME_SCAN,
+    SHORT,
+    TRUSTED,
+    UNCALIBRATED,
+    UNPLACED,
+)
 from writerid.methods.pairs import HIGH_SCORE, UNBRIDGED, Pairs, Profiles
 from writerid.methods.sample import ROWS_IN_A_BLOCK, Sample, column, dot_scores, same_scan
 
@@ -60,6 +70,7 @@ class Calibration:
             rows = slice(start, start + ROWS_IN_A_BLOCK)
             pairs = Pairs(ours[rows, None], theirs, self.alphabets)
             unbounded[rows], doubts[rows] = self.log10_ratios(pairs, products[rows]), self.doubts(pairs)
+        doubts[np.logical_or.outer(column(a, "mixed"), column(b, "mixed"))] = MIXED
         doubts[same_scan(a, b, products)] = SAME_SCAN
         doubts[np.logical_or.outer(column(a, "printed"), column(b, "printed"))] = PRINTED
         return Evidence(products, np.where(doubts == TRUSTED, unbounded.clip(*self.bounds), 0), doubts, unbounded)

@@ -1,14 +1,12 @@
-"""The points at which a picture of some writing is described, and what each adds to a score."""
+"""The points at which a picture of some writing is described."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from writerid.arrays import Array
-from writerid.background.background import Background
 from writerid.features.sampling import contour_points
 
 STRIPE_WIDTH = 96  # pixels: a few letters
@@ -25,21 +23,15 @@ class Contours:
         points = contour_points(cv2.threshold(picture, 127, 255, cv2.THRESH_BINARY)[1])
         return Contours(picture, points[:: max(1, math.ceil(len(points) / at_most))])
 
+    @property
+    def in_second_half(self) -> Array:
+        return self.points[:, 0] // STRIPE_WIDTH % 2 == 1
+
     def halves(self) -> tuple["Contours", "Contours"]:
         """Alternate upright stripes: two samples of one hand that hold different letters."""
-        odd = self.points[:, 0] // STRIPE_WIDTH % 2 == 1
+        odd = self.in_second_half
         return Contours(self.picture, self.points[~odd]), Contours(self.picture, self.points[odd])
 
 
 def soft_lengths(residuals: Array) -> Array:
     return np.sqrt(np.einsum("...d,...d->...", residuals, residuals) + SOFTNESS**2)[..., None]
-
-
-def point_shares(background: Background, descriptors: Iterable[Array], directions: Array) -> Array:
-    """Each descriptor's term in the intra-normalised residuals' products with `directions`. (M, K, D) -> (M, T)."""
-    ubm = background.ubm
-    x = np.vstack([background.projection(block) for block in descriptors])
-    posteriors, deviations = ubm.posteriors(x), np.sqrt(ubm.variances)
-    residuals = (posteriors.T @ x - posteriors.sum(axis=0)[:, None] * ubm.means) / deviations
-    scaled = directions / deviations / soft_lengths(residuals)
-    return np.array([(posteriors * (x @ each.T - (each * ubm.means).sum(axis=1))).sum(axis=1) for each in scaled])

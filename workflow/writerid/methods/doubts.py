@@ -1,6 +1,6 @@
 """Why a pair of samples gets no likelihood ratio: what follows from that, and what the user can do."""
 
-TRUSTED, UNPLACED, SHORT, SAME_SCAN, PRINTED, UNCALIBRATED, ALPHABETS = range(7)
+TRUSTED, UNPLACED, SHORT, SAME_SCAN, PRINTED, UNCALIBRATED, ALPHABETS, MIXED = range(8)
 REASONS = (
     "",
     "the writing is too unlike any that the model knows, so it neither points to a writer nor rules one out. "
@@ -13,4 +13,6 @@ REASONS = (
     "or train on more writers",
     "the two are in alphabets that the model can't compare, so nobody is named or ruled out. "
     "Find a sample in the same alphabet",
+    "a sample holds more than one hand, so it is given to nobody, and nobody is ruled out. "
+    "Mark each hand as a region in a label sheet",
 )

@@ -13,6 +13,7 @@ from writerid.ink.cleaning import Ink
 from writerid.methods.calibration import Calibration, Evidence
 from writerid.methods.doubts import REASONS, SAME_SCAN
 from writerid.methods.landmarks import find_landmarks
+from writerid.methods.passages import Division
 from writerid.methods.sample import Sample, column, dot_scores, pool, same_scan
 from writerid.methods.versions import ENCODER_VERSION
 
@@ -45,8 +46,12 @@ def fingerprint_of(name: str, arrays: Mapping[str, Any]) -> str:
     return digest.hexdigest()[:16]
 
 
+def _marked(sample: Sample, ink: Ink) -> Sample:
+    return replace(sample, printed=bool(ink.printed), landmarks=find_landmarks(ink.binary))
+
+
 class Method(Protocol):
-    """A fitted method. One that inherits from this writes the first five functions, and gets the rest."""
+    """A fitted method. One that inherits from this writes the first four functions, and gets the rest."""
 
     name: ClassVar[str]
     rates_hands: ClassVar[bool]  # one hand scores near 1 and two near 0, which adapting relies on
@@ -58,9 +63,6 @@ class Method(Protocol):
 
     def sample(self, ink: Ink) -> Sample:
         """Raises InputError if the page is blank."""
-
-    def contributions(self, ink: Ink, others: Sequence[Sample], at_most: int) -> tuple[Array, Array]:
-        """Points on the ink (N, 2), and how much each raises the page's score with each of `others` (M, N)."""
 
     def arrays(self) -> dict[str, Any]:
         """The parameters, under their names in a model file."""
@@ -81,9 +83,18 @@ class Method(Protocol):
         """Vectors to group by, whose noise-free part has length 1."""
         return column(samples, "vector")
 
+    def divide(self, ink: Ink) -> tuple[Sample, Division]:
+        """The whole page's sample, and its hands."""
+        return (whole := self.sample(ink)), Division.of_one_hand(ink, whole)
+
     def encode(self, grey: Array, within: Array | None = None) -> tuple[Sample, Ink]:
         ink = self.find_ink(grey, within)
-        return replace(self.sample(ink), printed=bool(ink.printed), landmarks=find_landmarks(ink.binary)), ink
+        return _marked(self.sample(ink), ink), ink
+
+    def encode_hands(self, grey: Array, within: Array | None = None) -> tuple[Sample, Ink, Division]:
+        ink = self.find_ink(grey, within)
+        whole, division = self.divide(ink)
+        return _marked(whole, ink), ink, division
 
     def evidence(self, a: Sequence[Sample], b: Sequence[Sample]) -> Evidence:
         evidence = self.calibration.evidence(a, b)

@@ -17,7 +17,7 @@ from writerid.features.descriptors import Extractor, sample_evenly
 from writerid.ink.cleaning import Ink
 from writerid.ink.otsu import binarise
 from writerid.methods.calibration import Calibration
-from writerid.methods.contours import Contours, point_shares
+from writerid.methods.contours import Contours
 from writerid.methods.method import Method, Origin
 from writerid.methods.packed import ReadPage
 from writerid.methods.sample import Sample, at_unit_signal, column, dot_scores
@@ -67,12 +67,6 @@ class PaperMethod(Method):
 
     def hands(self, samples: Sequence[Sample]) -> Array:
         return at_unit_signal(self._departures(samples), column(samples, "noise"))
-
-    def contributions(self, ink: Ink, others: Sequence[Sample], at_most: int) -> tuple[Array, Array]:
-        points = Contours.of(ink.binary, at_most).points
-        directions = self._departures(others).reshape(len(others), *self.background.ubm.means.shape)
-        descriptors = self.extractor.describe(ink.binary, points)
-        return points.astype(np.float32), point_shares(self.background, descriptors, directions)
 
     def arrays(self) -> dict[str, Any]:
         negatives = self.negatives.astype(np.float16)

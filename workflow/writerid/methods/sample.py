@@ -44,6 +44,8 @@ class Sample:
     """
     populations: Array = field(default_factory=lambda: np.ones(1, np.float32))
     """How like each of the model's populations the writing is. They add up to 1."""
+    mixed: bool = False
+    """Its page holds so much in other hands that nothing may be said of the page as a whole."""
 
 
 def column(samples: Sequence[Sample], name: str) -> Array:
@@ -143,8 +145,12 @@ def _highest(scores: Array, count: int) -> Array:
 
 
 def pool(samples: Sequence[Sample]) -> Sample:
-    """One sample for several pages by one hand. Of copies the fullest counts, and typed pages only if all are."""
+    """One sample for several pages by one hand.
+
+    Of copies the fullest counts, and typed or mixed pages only if all are.
+    """
     samples = [sample for sample in samples if not sample.printed] or samples
+    samples = [sample for sample in samples if not sample.mixed] or samples
     samples = [samples[index] for index in np.unique(first_copies(samples))]
     if len(samples) == 1:
         return samples[0]
@@ -161,5 +167,7 @@ def pool(samples: Sequence[Sample]) -> Sample:
         samples[0].printed,
         int(column(samples, "pages").sum()),
         no_landmarks(),
-        *((weights @ column(samples, name)).astype(np.float32) for name in ("traits", "populations")),
+        (weights @ column(samples, "traits")).astype(np.float32),
+        (weights @ column(samples, "populations")).astype(np.float32),
+        samples[0].mixed,
     )

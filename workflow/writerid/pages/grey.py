@@ -1,5 +1,6 @@
 """From decoded pixels of any kind to a grey page with square pixels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,13 @@ class Page:
     grey: Array  # (height, width) uint8
     scanned_shape: tuple[int, ...] | None = None  # if the scan was stretched to make its pixels square
     orientation: int = 1  # the file's tag, which has been applied
+
+    def in_scan(self, box: Sequence[int], corner: Sequence[int]) -> list[int]:
+        """A box on the crop that starts at `corner`, in the scan's own pixels and within them."""
+        sides = np.array((self.scanned_shape or self.grey.shape)[::-1])
+        ends = np.cumsum(np.reshape(box, (2, 2)), axis=0) * sides / self.grey.shape[::-1] + corner
+        first, last = np.rint(ends).astype(int).clip(0, sides)
+        return [*first.tolist(), *(last - first).tolist()]
 
     def crop(self, x: int, y: int, width: int, height: int) -> Array:
         """The region is in the upright scan's own pixels, as an image viewer counts them."""

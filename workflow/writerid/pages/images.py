@@ -35,6 +35,22 @@ def read_page(path: PathLike, frame: int = 0) -> Page:
         return page_of(source, file, found.number)
 
 
+def read_tint(path: PathLike, frame: int = 0) -> Array | None:
+    """The upright page's Cb and Cr at about half its size, for pictures. None if it has no colour."""
+    with opened(path) as (source, _):
+        if isinstance(source, Image.Image):
+            seek(source, page_frames(source, path)[frame])
+            if Image.getmodebase(source.mode) == "L" or source.mode == "LAB":
+                return None
+            source.draft("RGB", (source.width // 2, source.height // 2))
+        image = ImageOps.exif_transpose(source) if isinstance(source, Image.Image) else source.render(frame, True)
+        layers = image.convert("RGBA" if image.has_transparency_data else "RGB")
+        paper = Image.new("RGB", image.size, "white")
+        paper.paste(layers, mask=layers if layers.mode == "RGBA" else None)
+        tint = np.asarray(paper.convert("YCbCr"))[..., 1:]
+        return tint if np.ptp(tint[::4, ::4]) > 1 else None
+
+
 def read_image(image: Image.Image) -> Page:
     """The page of the caller's Pillow image, which stays as it is."""
     with reasons():

@@ -38,7 +38,7 @@ class Pdf:
     def __len__(self) -> int:
         return len(self.document)
 
-    def render(self, frame: int) -> Image.Image:
+    def render(self, frame: int, colour: bool = False) -> Image.Image:
         with closing(self.document[frame]) as page:
             width, height = page.get_size()
             images = sorted(placed_images(page), key=lambda placed: -placed.scale)
@@ -50,7 +50,8 @@ class Pdf:
             inset_tiles([placed.image for placed in images if math.isclose(placed.across, across, rel_tol=0.01)])
             # PDFium rounds an image's edges outwards, and one pixel too many would resample the whole scan.
             inside = pdfium.PdfMatrix((columns - 2 * INSET) / width, 0, 0, (rows - 2 * INSET) / height, INSET, INSET)
-            with closing(pdfium.PdfBitmap.new_native(columns, rows, pdfium.raw.FPDFBitmap_Gray)) as bitmap:
+            kind = pdfium.raw.FPDFBitmap_BGR if colour else pdfium.raw.FPDFBitmap_Gray
+            with closing(pdfium.PdfBitmap.new_native(columns, rows, kind)) as bitmap:
                 bitmap.fill_rect((255, 255, 255, 255), 0, 0, columns, rows)
                 whole = pdfium.raw.FS_RECTF(0, 0, columns, rows)
                 pdfium.raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, inside.to_raw(), whole, pdfium.raw.FPDF_ANNOT)

@@ -11,8 +11,8 @@ Layout = tuple[Sequence[str], Sequence[str]]  # the tidy columns that tell the g
 BY_DATASET: Layout = ("part", "dataset"), ("metric",)
 DIGITS = {
     "Cllr": 3,
-    "^(seconds|EER|ARI)$|LR|strangers-named|^score|get-turned": 2,
-    "^(groups|writers|pages)$|mate|^lost": 0,
+    "^(seconds|EER)$|ARI|LR|strangers-named|^score|get-turned": 2,
+    "^(groups|writers|pages)$|mate|^lost|-trials|one-group|^joining": 0,
 }
 
 

@@ -22,7 +22,7 @@ INK_TABLES = "ink", "upright", "layouts"
 LAYOUTS: dict[str, Layout] = {
     "beyond": BY_DATASET,
     **dict.fromkeys(("robustness", "amounts"), (("dataset",), ("method", "metric"))),
-    **dict.fromkeys(("evidence", "identification", "grouping"), ((), ("metric",))),
+    **dict.fromkeys(("evidence", "identification", "grouping", "passages"), ((), ("metric",))),
     **dict.fromkeys((*INK_TABLES, "stationery"), ((), ("metric",))),
     "conditions": ((), ("dataset",)),
     "ablation": BY_DATASET,
@@ -45,7 +45,7 @@ class BeyondWiring:
         first = given.get(self.train, Source(population=datasets[self.train].title))
         sources = {self.train: first} | given
         described = beyond.sources | dict.fromkeys(beyond.collections)
-        require("source or collection", [*beyond.ranked, *beyond.ablated], described)
+        require("source or collection", [*beyond.ranked, *beyond.ablated, *beyond.divided], described)
         self.status = dict.fromkeys([*sources, self.test], "development") | {self.train: "run", self.test: "run"}
         for name in {*beyond.collections, *beyond.sources, *measured} - set(self.status):
             there = (data / str(datasets[name].folder)).is_dir() and beyond.sources.get(name, True)
@@ -59,6 +59,7 @@ class BeyondWiring:
         self.cases += [
             self._case(name, script) for script in beyond.scripts for name in self.unseen.get(f"no-{script}", ())
         ]
+        self.divided = [row for row in self.cases if row["dataset"] in beyond.divided and not row["condition"]]
         self.ablation_unseen = {**self.unseen.get(FOLDS[0], {}), self.train: FOLDS[0]} | dict.fromkeys(
             collections, EVERYBODY
         )
@@ -88,6 +89,7 @@ class BeyondWiring:
             "title": dataset + " with layouts" * in_lines + ", script left out" * bool(script),
             "models": {MODEL.format(model=m): self.unseen[m] for m in models if dataset in self.unseen.get(m, ())},
             "statistics": STATISTICS.format(extent="lines" if in_lines else "whole", dataset=dataset),
+            "in_lines": in_lines,
             "listing": listing_file(dataset),
             "corpus": CORPUS.format(dataset=dataset) if dataset in self.sources and not script else "",
         }

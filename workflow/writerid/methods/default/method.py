@@ -11,17 +11,25 @@ from writerid.config.beyond import DefaultRecipe
 from writerid.errors import InputError
 from writerid.ink.cleaning import MUCH_DISCARDED, Ink, find_ink
 from writerid.methods.calibration import Calibration
-from writerid.methods.contours import Contours, point_shares
+from writerid.methods.default.cells import Cells
+from writerid.methods.default.dividing import LETTERS_OF_A_HAND, divided, hands_of_cells
 from writerid.methods.default.embedding import Embedding
 from writerid.methods.default.novelty import Novelty
 from writerid.methods.default.placing import Placing
-from writerid.methods.default.redrawing import normalise
-from writerid.methods.default.streams import Stream, descriptors_at, statistics_of_halves, streams_arrays, streams_of
+from writerid.methods.default.redrawing import Writing, normalise
+from writerid.methods.default.streams import Stream, statistics_of_halves, streams_arrays, streams_of
 from writerid.methods.default.whitening import Whitening
 from writerid.methods.method import Method, Origin
+from writerid.methods.passages import Division
 from writerid.methods.sample import Sample
 
 CALIBRATION_KEYS = "coefficients", "bounds", "same", "different", "alphabets"
+
+
+def _writing_of(ink: Ink) -> Writing:
+    if MUCH_DISCARDED in ink.warnings and ink.binary.all():
+        raise InputError("no handwriting: it holds only pictures, lines, stamps or noise")
+    return normalise(ink.binary)
 
 
 @dataclass
@@ -39,28 +47,26 @@ class DefaultMethod(Method):
         return find_ink(grey, within)
 
     def sample(self, ink: Ink) -> Sample:
-        if MUCH_DISCARDED in ink.warnings and ink.binary.all():
-            raise InputError("no handwriting: it holds only pictures, lines, stamps or noise")
-        writing = normalise(ink.binary)
-        return self.embedding.samples(statistics_of_halves(self.streams, writing)[None], np.array([writing.letters]))[0]
+        return self.embedded(_writing_of(ink))
+
+    def embedded(self, writing: Writing, halves: Array | None = None) -> Sample:
+        halves = statistics_of_halves(self.streams, writing) if halves is None else halves
+        return self.embedding.samples(halves[None], np.array([writing.letters]))[0]
+
+    def divide(self, ink: Ink) -> tuple[Sample, Division]:
+        writing = _writing_of(ink)
+        if ink.printed or writing.letters < 2 * LETTERS_OF_A_HAND:
+            return (whole := self.embedded(writing)), Division.of_one_hand(ink, whole)
+        cells = Cells.of(self.streams, writing)
+        whole, hand_of = self.embedded(writing, cells.halves), hands_of_cells(cells, self.embedding)
+        division = divided(ink, cells, hand_of, lambda binary: self.embedded(normalise(binary)))
+        return whole, division or Division.of_one_hand(ink, whole)
 
     def reference(self, a: Sample, b: Sample) -> str:
         shares = (a.populations + b.populations) / 2
         closest = [self.populations[k] for k in np.argsort(-shares)[:2] if shares[k] >= shares.max() / 2]
         alike = f". Among them, this writing is most like that of {', and of '.join(closest)}"
         return self.origin.population + alike * (len(shares) > 1)
-
-    def contributions(self, ink: Ink, others: Sequence[Sample], at_most: int) -> tuple[Array, Array]:
-        writing = normalise(ink.binary)
-        contours = Contours.of(writing.redrawn, at_most)
-        directions = np.array([self.embedding.whitening.transposed(other.vector) for other in others])
-        ends = np.cumsum([len(stream.background.ubm.weights) for stream in self.streams])
-        shares = [
-            point_shares(stream.background, descriptors_at(contours, stream.bin_size), part)
-            for stream, part in zip(self.streams, np.split(directions, ends[:-1], axis=1), strict=True)
-            if stream.redrawn
-        ]
-        return ((contours.points + 0.5) / writing.zoom - 0.5).astype(np.float32), np.sum(shares, axis=0)
 
     def arrays(self) -> dict[str, Any]:
         return {

@@ -22,18 +22,15 @@ class Whitening:
 
     def __call__(self, supervectors: Array) -> Array:
         """(N, C, D) -> (N, C * E)."""
-        return self._damp(self.undamped(supervectors))
+        vectors = self.undamped(supervectors)
+        return vectors - vectors @ self.nuisances.T @ self.nuisances
 
     def undamped(self, supervectors: Array) -> Array:
         """After the first step only."""
-        return _through(self.blocks, supervectors - self.mean)
+        return self.through_blocks(supervectors - self.mean)
 
-    def transposed(self, vector: Array) -> Array:
-        """The (C, D) direction whose product with a centred supervector is that of `vector` with its image."""
-        return np.einsum("cde,ce->cd", self.blocks, self._damp(vector).reshape(len(self.blocks), -1))
-
-    def _damp(self, vectors: Array) -> Array:
-        return vectors - vectors @ self.nuisances.T @ self.nuisances
+    def through_blocks(self, centred: Array) -> Array:
+        return _through(self.blocks, centred)
 
 
 def fit_whitening(

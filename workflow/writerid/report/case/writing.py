@@ -8,30 +8,29 @@ from pathlib import Path
 from typing import Any
 
 from writerid.files import atomic
-from writerid.methods.method import Method
 from writerid.pages.folders import PICTURE_FOLDER
+from writerid.report.case.charts import Charts
 from writerid.report.case.exhibits import exhibits_of
-from writerid.report.case.places import Places
 from writerid.report.case.view import View
 from writerid.report.html import picture_uri, write_page
 
-PICTURE_NAME = re.compile(r"[0-9a-f]{32}\.(jpg|png)")
+PICTURE_NAME = re.compile(r"[0-9a-f]{32}(-detail)?\.(jpg|png)")
 
 
-def write_view(view: View, method: Method, folder: Path, threads: int, **context: Any) -> None:
+def write_view(view: View, folder: Path, threads: int, **context: Any) -> None:
     """An earlier report in `folder` keeps its pictures until this one has replaced it."""
     shown = [view.pages[index] for index in view.shown()]
     pictures = folder / PICTURE_FOLDER
-    sources = {path.name: path for page in shown if page.pictures for path in (page.pictures.scan, page.pictures.ink)}
+    sources = {path.name: path for page in shown if page.pictures for path in page.pictures.files}
     embedded, linked = (sources, {}) if view.one_file else ({}, sources)
     link_pictures(linked, pictures)
 
-    places = Places(method, pictures / "places.json")
-    exhibits = exhibits_of(view, places, threads) | {
+    charts = Charts(pictures / "places.json")
+    exhibits = exhibits_of(view, charts, threads) | {
         "embedded": {name: picture_uri(path) for name, path in embedded.items()}
     }
     if shown:
-        places.save(view.pages)
+        charts.save(view.pages)
     write_page(folder / "report.html", f"case/{view.template}.html", view=view, exhibits=exhibits, **context)
     for picture in pictures.glob("*"):
         if picture.name not in linked and PICTURE_NAME.fullmatch(picture.name):

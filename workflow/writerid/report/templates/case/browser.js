@@ -2,9 +2,20 @@
 const caseOf = new Map(data.cases.map(each => [each.page, each]));
 const shownPages = Object.keys(data.pages).map(Number);
 
-function card(page, href, chosen, heading, ...lines) {
+function card([page, hand], href, chosen, heading, ...lines) {
   const attributes = { class: "card", href, "data-focus": href, "aria-current": chosen ? "true" : null };
-  return html("a", attributes, snippet(page), html("strong", {}, heading), html("small", {}, ...lines));
+  return html("a", attributes, snippet(data.pages[page], hand), html("strong", {}, heading), html("small", {}, ...lines));
+}
+
+// A page's matches as cards, each with a `remark`, and the page beside one of them.
+function showCandidates({ page, candidates }, other, role, remark) {
+  const cards = candidates.map((each, rank) => {
+    const [[match], heading] = [each.pages, [`${rank + 1}.`, shortened(data.pages[each.pages[0]].name)]];
+    return card([match, each.hands[1]], address("pages", page, match), match === other, heading, `score ${each.score.toFixed(3)} `, remark(each));
+  });
+  fill(byId("candidates"), cards);
+  const rank = candidates.findIndex(({ pages }) => pages[0] === other);
+  compare([[page, other, candidates[rank]?.hands]], [role, rank < 0 ? "Other page" : `Match ${rank + 1}`]);
 }
 
 // `badge(case)` labels a page in the list, `show(case, other)` draws it, and `tabs` draws any further tabs.

@@ -16,11 +16,11 @@ function showWriters({ page, candidates, verdict, writer, reason }, other) {
 
   const cards = candidates.map((each, rank) =>
     card(
-      data.pages[each.pages[0]],
+      [each.pages[0]],
       address("pages", page, each.pages[0]),
       each === chosen,
       [`${rank + 1}.`, shortened(writerOf(each))],
-      each.ratio ? `ratio ${statedRatio(each.ratio)}` : "no ratio",
+      ratioOrNone(each.ratio),
       ` · score ${each.score.toFixed(3)}`,
     ),
   );

@@ -1,6 +1,5 @@
 // The honeycomb of honeycomb.py. Columns count half cells.
 const ROW_HEIGHT = Math.sqrt(3) / 2;
-const groupColour = group => (isLone(group) ? "#a9b1bd" : `hsl(${(group * 137.5) % 360} 58% ${[44, 56, 66][group % 3]}%)`);
 
 function drawMap(highlighted) {
   const canvas = byId("map");
@@ -15,14 +14,15 @@ function drawMap(highlighted) {
   const pen = canvas.getContext("2d");
   pen.scale(pitch * devicePixelRatio, pitch * devicePixelRatio);
   pen.lineCap = "round";
-  for (const [group, pages] of members) {
+  for (const [group, hands] of members) {
+    const pages = hands.flatMap(([page, hand]) => (hand ? [] : page));
     const shade = highlighted.has(group) ? 100 : 18;
     pen.strokeStyle = `color-mix(in srgb, ${groupColour(group)} ${shade}%, white)`;
     for (const [steps, thickness] of [[[[2, 0], [1, 1], [-1, 1]], 0.34], [[[0, 0]], isLone(group) ? 0.5 : 0.78]]) {
       pen.beginPath();
       for (const [column, row] of pages.map(page => data.cells[page])) {
         for (const next of steps.map(([right, down]) => [column + right, row + down])) {
-          if (data.groups[pageAt.get(`${next}`)] !== group) continue;
+          if (data.groups[pageAt.get(`${next}`)]?.[0] !== group) continue;
           const [x, y] = centre(next);
           pen.moveTo(...centre([column, row]));
           pen.lineTo(x + 0.001, y); // a line of no length would not be drawn
@@ -47,7 +47,7 @@ function drawMap(highlighted) {
     const page = pointedAt(event);
     tip.hidden = page === undefined;
     if (tip.hidden) return;
-    if (page !== shown) fill(tip, snippet(data.pages[page]), typed(data.pages[page].name), " ", groupBadge((shown = page)));
+    if (page !== shown) fill(tip, snippet(data.pages[page]), typed(data.pages[page].name), " ", groupBadge([(shown = page)]));
     tip.style.left = `${Math.min(event.clientX + 16, innerWidth - tip.offsetWidth - 24)}px`;
     tip.style.top = `${event.clientY + 16}px`;
   };

@@ -11,6 +11,8 @@ function statedRatio(log10) {
   return (log10 >= high - 0.001 ? "at least " : log10 <= low + 0.001 ? "at most " : "") + ratioText(log10);
 }
 
+const ratioOrNone = log10 => (log10 ? `ratio ${statedRatio(log10)}` : "no ratio");
+
 function shareText(quantiles, isCounted) {
   const percent = (100 * quantiles.filter(isCounted).length) / quantiles.length;
   return percent < 1 ? "under 1%" : percent > 99 ? "over 99%" : `about ${Math.round(percent)}%`;

@@ -1,37 +1,40 @@
 // Pages side by side, with their letters at one size whatever the resolution of each scan.
-const PLACE_RADIUS = 1.5; // in x-heights, as in places.py
+const HAND_COLOURS = ["#0f766e", "#a21caf", "#a16207", "#4338ca", "#be123c", "#4d7c0f"];
 // X-heights in pixels. Pages open with whole lines in view, unless the letters would then be too small.
 const [SMALLEST, READABLE, LARGEST] = [6.5, 9, 26];
 const controls = byId("controls");
 let panes = [];
+let handOn = (_, hand) => ({ name: `hand ${hand + 1}`, colour: HAND_COLOURS[hand] }); // a search names them by group
+let charts = [];
 let zoom = 1;
 let letterSize; // at a zoom of 1
 const withinLimits = value => Math.min(Math.max(value, 0.3), 8);
 
 const sourceOf = name => data.embedded[name] ?? `report_files/${name}`;
 
-function picture(page, box, attributes = {}, ...marks) {
-  const image = (suffix, [width, height], more) =>
-    svg("image", { href: sourceOf(`${page.key}.${suffix}`), width, height, error: () => (byId("no-pictures").hidden = false), ...more });
+function picture(page, box, { fine = page.detailed, ...attributes } = {}, ...marks) {
+  const image = (ending, [width, height], more) =>
+    svg("image", { href: sourceOf(page.key + ending), width, height, preserveAspectRatio: "none", error: () => (byId("no-pictures").hidden = false), ...more });
   const layer = controls.layer.value;
   const ink = { class: "ink", transform: `matrix(${page.inkToScan})`, filter: layer === "both" ? "url(#tinted-ink)" : null };
   return svg(
     "svg",
     { viewBox: box.join(" "), role: "img", "aria-label": page.name, ...attributes },
-    layer !== "ink" && image("jpg", page.size, { class: "scan", opacity: layer === "both" ? 0.55 : 1 }),
-    layer !== "scan" && image("png", page.inkSize, ink),
+    layer !== "ink" && image(fine ? "-detail.jpg" : ".jpg", page.size, { class: "scan", opacity: layer === "both" ? 0.55 : 1 }),
+    layer !== "scan" && image(".png", page.inkSize, ink),
     ...marks,
   );
 }
 
 // A few words from the body of the text.
-function snippet(page) {
-  const size = [17 * page.xHeight, 6.5 * page.xHeight];
+function snippet(page, hand = 0) {
+  const { xHeight, focus } = page.hands[hand];
+  const size = [17 * xHeight, 6.5 * xHeight];
   const corner = size.map((length, axis) => {
     const room = page.size[axis] - length;
-    return room < 0 ? room / 2 : Math.min(Math.max(page.focus[axis] - length / 2, 0), room);
+    return room < 0 ? room / 2 : Math.min(Math.max(focus[axis] - length / 2, 0), room);
   });
-  return picture(page, [...corner, ...size], { class: "snippet" });
+  return picture(page, [...corner, ...size], { class: "snippet", fine: false });
 }
 
 function facts(page) {
@@ -59,44 +62,30 @@ function draggable(sheet) {
 }
 
 class Pane {
-  constructor(index, other, role) {
-    this.page = data.pages[index];
-    this.places = data.places[`${index} ${other}`];
+  constructor(index, hand, role) {
+    Object.assign(this, { index, page: data.pages[index], writing: data.pages[index].hands[hand], rings: [] });
     this.sheet = draggable(html("div", { class: "sheet", tabindex: 0 }));
-    this.details = html("div", { class: "places" });
-    this.note = other !== undefined && !this.places && "Places are marked only for the first three, on their closest page.";
     const heading = html("h3", {}, html("span", { class: "role" }, role), typed(this.page.name));
-    const about = html("p", { class: "facts" }, facts(this.page));
-    this.element = html("article", { class: "pane" }, heading, about, this.sheet, this.details);
+    const legend = this.page.hands.map((_, each) => {
+      const { name, colour } = handOn(index, each);
+      return html("span", {}, html("span", { class: "badge", style: `--tint: ${colour}` }, typed(name), each === hand && ", compared"));
+    });
+    const about = html("p", { class: "facts" }, facts(this.page), legend.length > 1 && legend);
+    this.element = html("article", { class: "pane" }, heading, about, this.sheet);
   }
 
   // The x-height in pixels at which the lines just fit.
   get fit() {
-    return this.sheet.clientWidth / (this.page.box[2] / this.page.xHeight + 2);
+    return this.sheet.clientWidth / (this.writing.box[2] / this.writing.xHeight + 2);
   }
 
   draw() {
-    const { page } = this;
-    const radius = PLACE_RADIUS * page.xHeight;
-    const places = (this.places ?? []).map(([x, y, sign], n) => ({ x, y, n: n + 1, kind: sign > 0 ? "alike" : "unlike" }));
-    const ring = ({ x, y, n, kind }) =>
-      svg(
-        "g",
-        { class: `place ${kind}`, "stroke-width": radius / 6 },
-        svg("circle", { cx: x, cy: y, r: radius }),
-        svg("text", { x: x + 0.85 * radius, y: Math.max(y - 0.7 * radius, 0.7 * radius), "font-size": 0.8 * radius }, n),
-      );
-    const detail = ({ x, y, n, kind }) =>
-      html(
-        "button",
-        { type: "button", class: kind, "aria-label": `Go to place ${n}`, click: () => this.centreOn([x, y], "smooth") },
-        picture(page, [x - 1.3 * radius, y - 1.3 * radius, 2.6 * radius, 2.6 * radius]),
-        html("b", {}, n),
-      );
-    const drawing = picture(page, [0, 0, ...page.size], {}, controls.marks.checked && places.map(ring));
+    const { page, index } = this;
+    const passage = ({ hand, outline }) => svg("polygon", { class: "passage", points: outline, style: `color: ${handOn(index, hand).colour}` });
+    const marks = [svg("g", { transform: `matrix(${page.inkToScan})` }, page.passages.map(passage)), ...this.rings];
+    const drawing = picture(page, [0, 0, ...page.size], {}, controls.marks.checked && marks);
     drawing.style.width = this.drawing?.style.width ?? "";
     fill(this.sheet, (this.drawing = drawing));
-    fill(this.details, places.map(detail), this.note && html("small", {}, this.note));
   }
 
   get scale() {
@@ -115,17 +104,19 @@ class Pane {
 
   resize(xHeight) {
     this.sheet.classList.toggle("whole", controls.whole.checked);
-    this.drawing.style.width = `${(this.page.size[0] * xHeight) / this.page.xHeight}px`;
+    this.drawing.style.width = `${(this.page.size[0] * xHeight) / this.writing.xHeight}px`;
   }
 
   showWriting() {
-    const [x, y, width, height] = this.page.box;
+    const [x, y, width, height] = this.writing.box;
     const fits = width * this.scale <= this.sheet.clientWidth;
     const shown = this.sheet.clientHeight / this.scale;
-    const middle = height < shown ? y + height / 2 : Math.min(Math.max(this.page.focus[1], y + shown / 2), y + height - shown / 2);
-    this.centreOn([fits ? x + width / 2 : this.page.focus[0], middle]);
+    const middle = height < shown ? y + height / 2 : Math.min(Math.max(this.writing.focus[1], y + shown / 2), y + height - shown / 2);
+    this.centreOn([fits ? x + width / 2 : this.writing.focus[0], middle]);
   }
 }
+
+const redraw = () => [...charts, ...panes].forEach(each => each.draw());
 
 function fittingLetterSize() {
   const fit = Math.min(...panes.map(pane => pane.fit));
@@ -137,13 +128,15 @@ function resizePanes(size = fittingLetterSize()) {
   for (const pane of panes) pane.resize(zoom * size);
 }
 
+// A pair has its two pages, and may say which of their hands are compared.
 function compare(pairs, roles) {
   const [left] = panes;
   const kept = left?.page === data.pages[pairs[0][0]] && left.sheet.clientWidth > 0 && [left.sheet.scrollLeft, left.sheet.scrollTop];
-  const rows = pairs.map(([a, b]) => [new Pane(a, b, roles[0]), ...(b === undefined ? [] : [new Pane(b, a, roles[1])])]);
+  const rows = pairs.map(([a, b, hands = [0, 0]]) => [a, b].flatMap((page, side) => (page === undefined ? [] : new Pane(page, hands[side], roles[side]))));
   panes = rows.flat();
-  fill(byId("comparison"), rows.map(row => html("div", { class: "pair" }, row.map(pane => pane.element))));
-  panes.forEach(pane => pane.draw());
+  charts = rows.map(row => new Chart(row));
+  fill(byId("comparison"), rows.map((row, n) => [html("div", { class: "pair" }, row.map(pane => pane.element)), charts[n].element]).flat());
+  redraw();
   resizePanes(kept ? letterSize : undefined);
   panes.forEach(pane => pane.showWriting());
   if (kept) panes[0].sheet.scrollTo(...kept);
@@ -168,7 +161,7 @@ function zoomBy(factor) {
 controls.smaller.onclick = () => zoomBy(1 / 1.4);
 controls.larger.onclick = () => zoomBy(1.4);
 controls.onchange = ({ target }) => {
-  if (target !== controls.whole) return panes.forEach(pane => pane.draw());
+  if (target !== controls.whole) return redraw();
   resizePanes();
   panes.forEach(pane => pane.showWriting());
 };
