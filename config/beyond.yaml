@@ -31,7 +31,7 @@ beyond:
   # The sets of the accuracy table, beside the test set, and those of the ablation, beside the first source.
   ranked: [iam, khatt-lines, wills, latin-manuscripts]
   ablated: [iam, copiste, medieval, khatt-lines]
-  # The sets whose pages are divided into hands.
+  # The sets whose pages are divided into hands, beside the test set.
   divided: [copiste, iam, khatt-lines, medieval, wills]
   # For ratios, verdicts and groups, only the ink in their layouts' main lines is used.
   within_layouts: [wills]

@@ -1,8 +1,8 @@
-# Exact versions. The pip list is pyproject.toml's dependencies with the `dev` extra, resolved for Python 3.12.
+# Exact versions. The pip list is pyproject.toml's dependencies with the `dev` extra, resolved for Python 3.14.
 channels:
   - conda-forge
 dependencies:
-  - python=3.12.15
+  - python=3.14.8
   - vlfeat=0.9.21
   - c-compiler=2.0.0 # builds cyvlfeat in environment.post-deploy.sh
   - 7zip=26.01 # unpacks ICDAR 2013's RAR archives, solid ones included
@@ -29,11 +29,11 @@ dependencies:
       - dpath==2.2.0
       - et-xmlfile==2.0.0
       - execnet==2.1.2
-      - fastjsonschema==2.22.3
+      - fastjsonschema==2.23.0
       - filelock==4.7.0
       - fonttools==4.69.1
       - gitdb==4.0.12
-      - gitpython==3.2.1
+      - gitpython==3.3.4
       - greenlet==3.5.6
       - grimp==3.21
       - hatchling==1.33.0
@@ -69,7 +69,7 @@ dependencies:
       - pathspec==1.1.1
       - pi-heif==1.4.0
       - pillow==13.1.0
-      - pillow-heif==1.9.0
+      - pillow-heif==1.10.0
       - platformdirs==4.16.0
       - playwright==1.66.1
       - pluggy==1.7.0
@@ -91,11 +91,11 @@ dependencies:
       - requests==2.34.2
       - rich==15.0.0
       - rpds-py==2026.12.2
-      - ruff==0.17.8
+      - ruff==0.17.9
       - scikit-learn==1.10.0
       - scipy==1.18.1
       - setuptools==84.2.1
-      - shfmt-py==4.2.0
+      - shfmt-py==4.3.0
       - smart-open==7.7.1
       - smmap==5.0.3
       - snakefmt==2.1.0
@@ -112,7 +112,7 @@ dependencies:
       - sqlalchemy==2.0.59
       - sqlmodel==0.0.37
       - tabulate==0.10.0
-      - tenacity==9.2.1
+      - tenacity==9.3.0
       - threadpoolctl==3.8.0
       - throttler==1.2.3
       - tomlkit==0.15.3
@@ -125,4 +125,4 @@ dependencies:
       - tzdata==2026.6
       - urllib3==2.8.1
       - wrapt==2.5.2
-      - yte==1.9.4
+      - yte==1.9.5

@@ -2,8 +2,8 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.12.15
-  - pytorch-cpu=2.13.0
+  - python=3.14.8
+  - pytorch-cpu=2.14.1
   # The type that the network learns to leave out
   - font-ttf-noto=20201206
   - font-ttf-roboto=3.015

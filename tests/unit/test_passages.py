@@ -89,6 +89,8 @@ def test_a_blend_is_no_sample_of_a_known_writer():
     assert alone.score[0] == beside.score[0] and "B holds more than one hand" in beside.reason[0]
     blend = writerid.verify(BOTH, page(ANN, 5))
     assert (blend.verdict[0], blend.log10_lr[0]) == ("inconclusive", 0) and "more than one hand" in blend.reason[0]
+    first, second = blend.reason[0].split("Hand 2")
+    assert "points to the same writer" in first and "the same writer" not in second
 
 
 def test_each_region_of_a_page_is_a_page_of_its_own():

@@ -55,6 +55,9 @@ def test_beyond_makes_a_model_and_reports_what_that_model_does(tmp_path):
     costs = {row["condition"]: float(row["value"]) for row in tables["evidence"] if row["metric"] == "Cllr"}
     assert costs["pages"] < 0.9 and costs["word"] > costs["pages"]
 
+    divided = {row["metric"]: float(row["value"]) for row in tables["passages"]}
+    assert divided["split"] < divided["change-found"] and divided["split-trials"] == len(pages)
+
     turned = {row["metric"]: float(row["value"]) for row in tables["upright"] if row["dataset"] == "synthetic"}
     assert turned["pages"] == len(pages) and turned["turned-come-upright"] > 75 and turned["upright-get-turned"] == 0
     assert {row["status"] for row in tables["ink"]} == {"not run"}

@@ -1,4 +1,4 @@
-"""All five commands work from a plain venv outside the checkout: no conda, no compiler, and nowhere to write.
+"""All five commands work from a plain venv outside the checkout, with no compiler and nowhere to write.
 
 The venv's dependencies come from the package index. `WRITERID_TEST_GIT=1` adds the route by a git URL, which
 installs the last commit.
@@ -15,7 +15,6 @@ import pytest
 from cases import OBEYING_PERMISSIONS, ROOT, draw_folder
 from writerid.files import read_csv
 
-SYSTEM_PYTHON = shutil.which("python3", path=os.defpath)
 FROM_GIT = pytest.mark.skipif(not os.environ.get("WRITERID_TEST_GIT"), reason="set WRITERID_TEST_GIT=1")
 
 
@@ -29,7 +28,7 @@ def test_the_five_commands_from_a_read_only_installation(tmp_path, route):
     plain = {name: value for name, value in os.environ.items() if not name.startswith(("CONDA", "PYTHON"))}
     venv = tmp_path / "it's my env"
     source = built_wheel(tmp_path) if route == "wheel" else f"git+{ROOT.as_uri()}"
-    subprocess.run([SYSTEM_PYTHON, "-m", "venv", "--without-pip", venv], env=plain, check=True)
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], env=plain, check=True)
     install = [sys.executable, "-m", "pip", "--python", venv / "bin/python", "install", "--quiet", "--no-compile"]
     subprocess.run([*install, source], env=plain | {"PATH": os.defpath, "CC": "false"}, check=True)
     subprocess.run(["chmod", "-R", "a-w", venv], check=True)

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 import pandas as pd
 from PIL import Image
@@ -33,8 +33,8 @@ from writerid.pages.sheets import Label, labels_of, read_sheet
 from writerid.parallel import usable_cores
 
 Pages = PathLike | Array | Sequence[Any] | Mapping[Any, Any]
-Labels: TypeAlias = PathLike | pd.DataFrame | Mapping[str, str] | None
-Zones: TypeAlias = str | Sequence[str] | None
+type Labels = PathLike | pd.DataFrame | Mapping[str, str] | None
+type Zones = str | Sequence[str] | None
 
 
 @dataclass(frozen=True)

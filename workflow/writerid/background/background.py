@@ -39,7 +39,7 @@ class Background:
         }
 
     @staticmethod
-    def of(arrays: Mapping[str, Array]) -> "Background":
+    def of(arrays: Mapping[str, Array]) -> Background:
         projection = Projection(bool(arrays["projection/root"]), arrays["projection/mean"], arrays["projection/matrix"])
         ubm = Gmm(arrays["ubm/weights"], arrays["ubm/means"], arrays["ubm/variances"])
         return Background(projection, ubm, bool(arrays["hard"]))

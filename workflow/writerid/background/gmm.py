@@ -41,13 +41,13 @@ class Statistics:
     sums: Array  # (K, D)
     squares: Array  # (K, D)
 
-    def __add__(self, other: "Statistics") -> "Statistics":
+    def __add__(self, other: Statistics) -> Statistics:
         return Statistics(self.counts + other.counts, self.sums + other.sums, self.squares + other.squares)
 
-    def __getitem__(self, pages: int | slice | Array) -> "Statistics":
+    def __getitem__(self, pages: int | slice | Array) -> Statistics:
         return Statistics(self.counts[pages], self.sums[pages], self.squares[pages])
 
     @staticmethod
-    def stack(pages: Sequence["Statistics"]) -> "Statistics":
+    def stack(pages: Sequence[Statistics]) -> Statistics:
         """In float32, which is exact enough once the sums are complete."""
         return Statistics(*(np.array([vars(page)[name] for page in pages], np.float32) for name in vars(pages[0])))

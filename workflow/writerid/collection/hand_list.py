@@ -29,7 +29,7 @@ class HandList:
     numbers: Array  # among its page's hands
 
     @staticmethod
-    def of(pages: Sequence[CasePage]) -> "HandList":
+    def of(pages: Sequence[CasePage]) -> HandList:
         hands = sorted((number, row) for row, page in enumerate(pages) for number in range(len(page.hands)))
         numbers, rows = np.array(hands).T
         return HandList([pages[row].hands[number] for number, row in hands], rows, numbers)

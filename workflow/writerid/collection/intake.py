@@ -87,7 +87,7 @@ class Intake:
             sample, ink, division = self.method.encode_hands(grey, within)
         except InputError as error:
             return Encoded(None, str(error)), True
-        except (MemoryError, OSError):
+        except MemoryError, OSError:
             raise
         except Exception as error:
             return Encoded(None, f"writerid failed on this page ({type(error).__name__}: {error})"), False

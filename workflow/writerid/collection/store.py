@@ -65,7 +65,7 @@ class Store:
             self.label = json.loads((folder / LABEL).read_bytes())
 
     @staticmethod
-    def open(root: Path, method: Method) -> "Store":
+    def open(root: Path, method: Method) -> Store:
         """The stores of other encoders are removed, and those of other models are kept."""
         encoder = {"encoder": ENCODER_VERSION, "libraries": ENCODING_LIBRARIES}
         label = encoder | {"method": method.fingerprint}

@@ -143,9 +143,8 @@ def with_hands(verdict: Verdict, page: CasePage, on_hands: Sequence[Verdict]) ->
         return verdict
     findings = []
     for hand, own in enumerate(on_hands):
-        box = max((each for each in page.division.passages if each.hand == hand), key=lambda each: each.letters).box
         outcome = {"named": f"points to {own.writer}", "none": "is none of these"}.get(own.verdict, "is inconclusive")
-        findings.append(f"Hand {hand + 1}, in the region {','.join(map(str, box))}, {outcome}")
+        findings.append(f"{page.division.described(hand)} {outcome}")
     if evidence_of([page])[0].mixed or any(own.writer for own in on_hands[1:]):
         return Verdict("inconclusive", "", ". ".join([REASONS[MIXED], *findings]))
     main = f"it holds more than one hand, and this is for the main one alone: {verdict.reason}"

@@ -25,6 +25,7 @@ from writerid.collection.case_pages import (
     usable_pages,
     with_duplicates,
 )
+from writerid.methods.doubts import MIXED, REASONS
 from writerid.methods.method import Method
 from writerid.methods.sample import dot_scores
 from writerid.pages.folders import printable
@@ -85,17 +86,27 @@ def verify(method: Method, pages: Sequence[CasePage], name_a: Path, name_b: Path
     both, _ = with_duplicates([*a, *b])
     capped = method.calibration.is_capped(found.log10_lr)
     reason = f"{found.doubt}." if found.doubt else wording.finding(found.log10_lr, capped)
-    for name, side in ("A", a), ("B", b):
+    for name, side, other in ("A", a, b), ("B", b, a):
         if (folders := len({page.name.rpartition("/")[0] for page in side})) > 1:
             pooled = f"{name} spans {folders} folders, whose pages were all taken as one person's."
             reason = f"{reason.rstrip('.')}. {pooled}"
-        if divided := [page.name for page in side if page.division.hands]:
-            used = "" if found.doubt else ": only a hand with four fifths of its page's writing was compared"
-            reason = f"{reason} {name} holds more than one hand, on {wording.counted(len(divided), 'page')}{used}."
+        if divided := [page for page in side if page.division.hands]:
+            reason += f" {name} holds more than one hand, on {wording.counted(len(divided), 'page')}."
+            if found.doubt == REASONS[MIXED] and len(side) == 1:
+                reason = " ".join([reason, *hand_by_hand(method, divided[0], other)])
+            elif not found.doubt:
+                reason += " Of such a page, only a hand with four fifths of the writing counts."
     sides = short_names(name_a, name_b), both[: len(a)], both[len(a) :]
     line, verdict = wording.ratio_line(found.log10_lr, capped, bool(found.doubt)), wording.verdict_of(found.log10_lr)
     words = line, found.population, verdict, reason
     return VerifyResult(method, both, skipped_pages(pages), *sides, found.score, found.log10_lr, *words)
+
+
+def hand_by_hand(method: Method, page: CasePage, others: Sequence[CasePage]) -> Iterator[str]:
+    for hand, sample in enumerate(page.hands):
+        verdict = wording.verdict_of(method.compare([sample], evidence_of(others)).log10_lr)
+        outcome = {"same": "points to the same writer", "different": "points to another writer"}
+        yield f"{page.division.described(hand)} {outcome.get(verdict, 'is inconclusive')}."
 
 
 def short_names(a: Path, b: Path) -> tuple[str, str]:

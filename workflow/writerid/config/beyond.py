@@ -51,14 +51,14 @@ class DefaultRecipe(StreamsRecipe):
     caution: Caution
 
     @model_validator(mode="after")
-    def _weighs_its_streams(self) -> "DefaultRecipe":
+    def _weighs_its_streams(self) -> DefaultRecipe:
         if set(self.whitening.weights) != set(self.streams):
             raise ValueError(f"whitening.weights must name the streams {', '.join(self.streams)}")
         if not any(stream.redrawn for stream in self.streams.values()):
             raise ValueError("at least one stream must be redrawn")
         return self
 
-    def with_whitening(self, changes: dict[str, Any]) -> "DefaultRecipe":
+    def with_whitening(self, changes: dict[str, Any]) -> DefaultRecipe:
         return DefaultRecipe.model_validate(self.model_dump() | {"whitening": dict(self.whitening) | changes})
 
 
@@ -91,7 +91,7 @@ class Beyond(Section):
     ablations: dict[Name, Ablation]
 
     @model_validator(mode="after")
-    def _changes_apply(self) -> "Beyond":
+    def _changes_apply(self) -> Beyond:
         for changes in self.best, *(ablation.whitening for ablation in self.ablations.values()):
             self.recipe.with_whitening(changes)
         return self

@@ -34,7 +34,7 @@ class ListedPage:
         """A page from a volume in many hands is listed as its own writer, though it may share its hand with another."""
         return "/" not in self.writer
 
-    def grey(self) -> "Array":
+    def grey(self) -> Array:
         from writerid.pages.images import read_page
 
         with never_skipped(self.path):

@@ -37,7 +37,7 @@ class Scored:
     scores: Array
 
     @staticmethod
-    def load(scores: str, listing: str, language: str = "") -> "Scored":
+    def load(scores: str, listing: str, language: str = "") -> Scored:
         stored = load_arrays(scores)
         pages = listed(stored["pages"], listing)
         if not language:

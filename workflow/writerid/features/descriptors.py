@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -11,8 +10,7 @@ from writerid.features import sift, vlfeat
 from writerid.features.sampling import contour_points, grid_points
 from writerid.parallel import thread_map
 
-Given = TypeVar("Given")
-Sampler = Callable[[Given, int, np.random.Generator], Array]  # from a page and its quota
+type Sampler[Given] = Callable[[Given, int, np.random.Generator], Array]  # from a page and its quota
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,9 @@ def some_rows(rows: Array, quota: int, random: np.random.Generator) -> Array:
     return rows[np.sort(random.choice(len(rows), min(quota, len(rows)), replace=False))]
 
 
-def sample_evenly(sample: Sampler[Given], pages: Sequence[Given], count: int, seed: int, threads: int) -> list[Array]:
+def sample_evenly[Given](
+    sample: Sampler[Given], pages: Sequence[Given], count: int, seed: int, threads: int
+) -> list[Array]:
     """Each page's share of up to `count` descriptors (section 4.2)."""
     quotas = np.diff(np.linspace(0, count, len(pages) + 1).astype(int))
     randoms = (np.random.default_rng([seed, row]) for row in range(len(pages)))

@@ -29,7 +29,7 @@ class InkView:
     grain: float  # the deviation of bare paper's darkness
 
     @classmethod
-    def of(cls, grey: Array, reach: float = BROADEST_STROKE) -> "InkView":
+    def of(cls, grey: Array, reach: float = BROADEST_STROKE) -> InkView:
         paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, square(reach))
         darkness = cv2.divide(cv2.subtract(paper, grey), np.maximum(paper, DARKEST_PAPER), scale=255)
         # The closing rides on the crests of the paper's grain, so bare paper is not at zero.

@@ -56,7 +56,7 @@ class Calibration:
     caution: Caution
 
     @staticmethod
-    def none(populations: int = 1) -> "Calibration":
+    def none(populations: int = 1) -> Calibration:
         alphabets = np.zeros((populations, populations), int)
         return Calibration(np.zeros((3, 0)), np.zeros(2), np.zeros(201), np.zeros(201), alphabets, NO_CAUTION)
 

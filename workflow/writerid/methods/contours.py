@@ -19,7 +19,7 @@ class Contours:
     points: Array
 
     @staticmethod
-    def of(picture: Array, at_most: int) -> "Contours":
+    def of(picture: Array, at_most: int) -> Contours:
         points = contour_points(cv2.threshold(picture, 127, 255, cv2.THRESH_BINARY)[1])
         return Contours(picture, points[:: max(1, math.ceil(len(points) / at_most))])
 
@@ -27,7 +27,7 @@ class Contours:
     def in_second_half(self) -> Array:
         return self.points[:, 0] // STRIPE_WIDTH % 2 == 1
 
-    def halves(self) -> tuple["Contours", "Contours"]:
+    def halves(self) -> tuple[Contours, Contours]:
         """Alternate upright stripes: two samples of one hand that hold different letters."""
         odd = self.in_second_half
         return Contours(self.picture, self.points[~odd]), Contours(self.picture, self.points[odd])

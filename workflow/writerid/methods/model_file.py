@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -22,7 +21,6 @@ MODEL_FORMAT = 3
 MODEL_FILE = "model.npz"  # in the folder that `train` writes
 SHIPPED = Path(__file__).resolve().parents[1] / "models" / "default.npz"
 METHODS: dict[str, type[Method]] = {kind.name: kind for kind in (DefaultMethod, PaperMethod)}
-Kind = TypeVar("Kind", bound=Method)
 
 
 def model_path(model: PathLike | None) -> Path:
@@ -36,7 +34,7 @@ def load_method(model: PathLike | None = None, name: str = "default") -> Method:
     return load_as(METHODS[name], model)
 
 
-def load_as(kind: type[Kind], model: PathLike | None = None) -> Kind:
+def load_as[Kind: Method](kind: type[Kind], model: PathLike | None = None) -> Kind:
     path = model_path(model)
     try:
         arrays = load_arrays(path)

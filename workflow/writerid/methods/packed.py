@@ -18,7 +18,7 @@ class PackedPage:
     width: int
 
     @staticmethod
-    def of(binary: Array) -> "PackedPage":
+    def of(binary: Array) -> PackedPage:
         return PackedPage(
             np.frombuffer(zlib.compress(np.packbits(binary, axis=1).tobytes(), 1), np.uint8), binary.shape[1]
         )

@@ -32,13 +32,13 @@ class Profiles:
     populations: Array
 
     @staticmethod
-    def of(samples: Sequence[Sample]) -> "Profiles":
+    def of(samples: Sequence[Sample]) -> Profiles:
         return Profiles(*(column(samples, field.name).astype(np.float32) for field in fields(Profiles)))
 
-    def __getitem__(self, rows: Any) -> "Profiles":
+    def __getitem__(self, rows: Any) -> Profiles:
         return Profiles(*(getattr(self, field.name)[rows] for field in fields(self)))
 
-    def averaged(self, labels: Array) -> "Profiles":
+    def averaged(self, labels: Array) -> Profiles:
         """One for each label, from 0 up."""
         order, sizes = np.argsort(labels), np.bincount(labels)
         sums = (np.add.reduceat(column, sizes.cumsum() - sizes) for column in vars(self[order]).values())

@@ -21,7 +21,7 @@ class Passage:
     outline: Sequence[Sequence[int]]  # corners on the page's ink
 
     @staticmethod
-    def around(inked: Array, to_scan: Array, letters: float, hand: int = 0, outline: Array | None = None) -> "Passage":
+    def around(inked: Array, to_scan: Array, letters: float, hand: int = 0, outline: Array | None = None) -> Passage:
         """`inked` is uint8, and 0 on the paper."""
         x, y, width, height = cv2.boundingRect(inked)
         corners = np.array([(x, y), (x + width - 1, y), (x + width - 1, y + height - 1), (x, y + height - 1)])
@@ -36,7 +36,7 @@ class Division:
     passages: Sequence[Passage] = ()  # from the top down
 
     @staticmethod
-    def of_one_hand(ink: Ink, whole: Sample) -> "Division":
+    def of_one_hand(ink: Ink, whole: Sample) -> Division:
         return Division((), [Passage.around(255 - ink.binary, ink.to_scan, whole.letters * (not ink.printed))])
 
     def owners(self, shape: Sequence[int]) -> Array:
@@ -45,6 +45,11 @@ class Division:
         for row in np.argsort([-cv2.contourArea(outline) for outline in outlines]):  # one may lie within another
             cv2.fillPoly(owners, [outlines[row]], self.passages[row].hand)
         return owners
+
+    def described(self, hand: int) -> str:
+        """With the region of its largest passage, as a label sheet takes it."""
+        largest = max((each for each in self.passages if each.hand == hand), key=lambda each: each.letters)
+        return f"Hand {hand + 1}, in the region {','.join(map(str, largest.box))},"
 
     def evidence(self, whole: Sample) -> Sample:
         """The main hand, with the landmarks by which the page's copies are known. It may not stand for the page."""

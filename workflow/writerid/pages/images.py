@@ -125,7 +125,7 @@ def reasons() -> Iterator[None]:
     """Whatever a decoder raises inside the block becomes an InputError."""
     try:
         yield
-    except (InputError, MemoryError, ImportError):
+    except InputError, MemoryError, ImportError:
         raise
     except Image.DecompressionBombError as error:
         raise InputError(TOO_LARGE) from error

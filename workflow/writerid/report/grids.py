@@ -27,7 +27,7 @@ class Cell:
     difference: str = ""
 
     @staticmethod
-    def of(record: Mapping[str, str]) -> "Cell":
+    def of(record: Mapping[str, str]) -> Cell:
         metric = record["metric"]
         shape = next((f".{digits}f" for pattern, digits in DIGITS.items() if re.search(pattern, metric)), ".1f")
         shapes = dict.fromkeys(("value", "low", "high", "published"), shape) | {"difference": f"+{shape}"}

@@ -33,8 +33,8 @@ class Cleaned:
     printed: Array
 
     @staticmethod
-    def load(cleaned: str, listing: str) -> "Cleaned":
+    def load(cleaned: str, listing: str) -> Cleaned:
         arrays = load_arrays(cleaned)
         lengths, widths = arrays["sizes"].T
-        inks = map(PackedPage, np.split(arrays["bits"], np.cumsum(lengths)), widths.tolist())
+        inks = map(PackedPage, np.split(arrays["bits"], np.cumsum(lengths)[:-1]), widths.tolist(), strict=True)
         return Cleaned(read_listing(listing), list(inks), arrays["printed"])

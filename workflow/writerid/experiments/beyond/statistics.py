@@ -32,7 +32,7 @@ class Tally:
     landmarks: Array
 
     @staticmethod
-    def of(streams: Sequence[Stream], binary: Array, printed: bool) -> "Tally | None":
+    def of(streams: Sequence[Stream], binary: Array, printed: bool) -> Tally | None:
         """None if there is no writing."""
         with suppress(InputError):
             writing = normalise(binary)
@@ -70,11 +70,11 @@ class StoredStatistics:
     arrays: dict[str, Array]
 
     @staticmethod
-    def load(statistics: str, listing: str) -> "StoredStatistics":
+    def load(statistics: str, listing: str) -> StoredStatistics:
         arrays = load_arrays(statistics)
         return StoredStatistics(list(compress(read_listing(listing), arrays["found"])), arrays)
 
-    def only(self, wanted: Callable[[ListedPage], bool]) -> "StoredStatistics":
+    def only(self, wanted: Callable[[ListedPage], bool]) -> StoredStatistics:
         kept, marks = np.array([*map(wanted, self.pages)]), parted(self.arrays["landmarks"], self.arrays["counts"])
         arrays = {name: self.arrays[name][kept] for name in COLUMNS} | joined(list(compress(marks, kept)))
         return StoredStatistics(list(compress(self.pages, kept)), arrays | {"found": kept[kept]})

@@ -59,7 +59,8 @@ class BeyondWiring:
         self.cases += [
             self._case(name, script) for script in beyond.scripts for name in self.unseen.get(f"no-{script}", ())
         ]
-        self.divided = [row for row in self.cases if row["dataset"] in beyond.divided and not row["condition"]]
+        divided = self.test, *beyond.divided
+        self.divided = [row for row in self.cases if row["dataset"] in divided and not row["condition"]]
         self.ablation_unseen = {**self.unseen.get(FOLDS[0], {}), self.train: FOLDS[0]} | dict.fromkeys(
             collections, EVERYBODY
         )

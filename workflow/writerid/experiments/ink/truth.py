@@ -51,7 +51,7 @@ class Truth:
     slack: int
 
     @classmethod
-    def of(cls, grey: Array, layout: Layout) -> "Truth":
+    def of(cls, grey: Array, layout: Layout) -> Truth:
         lines, height = layout.mask(grey.shape, [ALL_ZONES]), line_height(layout, grey.shape)
         grey = bright_paper(grey)
         threshold, mean = plain_threshold(grey, height)

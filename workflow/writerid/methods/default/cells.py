@@ -27,7 +27,7 @@ class Cells:
     halves: Array  # (2, C, D + 1), as from `statistics_of_halves`
 
     @staticmethod
-    def of(streams: Sequence[Stream], writing: Writing) -> "Cells":
+    def of(streams: Sequence[Stream], writing: Writing) -> Cells:
         contours = contours_of(writing)
         corner, size = _grid(contours[True].points)
         numbers = {True: _numbers(contours[True].points, corner, size)}

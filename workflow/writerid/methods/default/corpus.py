@@ -38,7 +38,7 @@ class Corpus:
     sources: Array  # the number of the collection
     populations: Array  # the number of the kind of writers, in one alphabet
 
-    def __getitem__(self, rows: Array) -> "Corpus":
+    def __getitem__(self, rows: Array) -> Corpus:
         return Corpus(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @property
@@ -48,7 +48,7 @@ class Corpus:
         return np.maximum.accumulate(np.where(np.isin(self.versions, [PAGE, PASSAGE]), rows, 0))
 
     @staticmethod
-    def joined(parts: Sequence["Corpus"]) -> "Corpus":
+    def joined(parts: Sequence[Corpus]) -> Corpus:
         """Each part is a source, with pages and writers of its own."""
         whole = Corpus(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Corpus)))
         sources = np.repeat(np.arange(len(parts)), [len(part.pages) for part in parts])

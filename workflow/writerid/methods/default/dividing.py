@@ -60,9 +60,7 @@ def divided(ink: Ink, cells: Cells, hand_of: Array, encode: Callable[[Array], Sa
     return None
 
 
-def _passages(
-    strokes: "_Strokes", cells: Cells, hand_of: Array, hands: dict[int, Sample], ink: Ink
-) -> Iterator[Passage]:
+def _passages(strokes: _Strokes, cells: Cells, hand_of: Array, hands: dict[int, Sample], ink: Ink) -> Iterator[Passage]:
     for number, (hand, sample) in enumerate(hands.items()):
         areas = [
             (members, outline) for members, outline in _areas(cells, hand_of, hand) if members[strokes.cells].any()

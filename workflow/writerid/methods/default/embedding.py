@@ -32,7 +32,7 @@ class Embedding:
         for attenuation undoes that, with the reliability that Spearman and Brown's formula gives for two halves.
         """
         blocks = range(ROWS_IN_A_BLOCK, len(letters), ROWS_IN_A_BLOCK)
-        parts = map(self._samples, np.split(statistics, blocks), np.split(letters, blocks))
+        parts = map(self._samples, np.split(statistics, blocks), np.split(letters, blocks), strict=True)
         return [sample for part in parts for sample in part]
 
     def _samples(self, statistics: Array, letters: Array) -> list[Sample]:

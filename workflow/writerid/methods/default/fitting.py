@@ -35,7 +35,7 @@ class Material:
     sources: Sequence[Source]
     populations: Sequence[Population]
 
-    def __getitem__(self, rows: Array) -> "Material":
+    def __getitem__(self, rows: Array) -> Material:
         return Material(self.corpus[rows], self.sources, self.populations)
 
 

@@ -21,7 +21,7 @@ class Novelty:
         offsets = (_roots(counts) - self.mean) @ self.whiten
         return np.einsum("nc,nc->n", offsets[:, 0], offsets[:, 1])
 
-    def scaled(self, usual: float) -> "Novelty":
+    def scaled(self, usual: float) -> Novelty:
         return Novelty(self.mean, self.whiten / np.sqrt(usual))
 
 

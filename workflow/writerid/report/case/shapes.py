@@ -28,7 +28,7 @@ class Shapes:
     spreads: Array  # how far each of those lies from its own repeats
 
     @staticmethod
-    def of(binary: Array) -> "Shapes":
+    def of(binary: Array) -> Shapes:
         try:
             writing = normalise(binary)
         except InputError:  # next to no writing
@@ -41,12 +41,12 @@ class Shapes:
         habits, spreads = _habits(points, units.astype(np.float32), inked)
         return Shapes(points / writing.zoom, np.rint(units * BYTE_SCALE).clip(0, 255).astype(np.uint8), habits, spreads)
 
-    def only_habits(self) -> "Shapes":
+    def only_habits(self) -> Shapes:
         return Shapes(
             self.places[self.habits], self.descriptors[self.habits], np.arange(len(self.habits)), self.spreads
         )
 
-    def counterparts(self, other: "Shapes") -> tuple[Array, Array]:
+    def counterparts(self, other: Shapes) -> tuple[Array, Array]:
         """Each habit's closest shape of the other hand, and its distance in units of the habit's own spread."""
         found = _distances(self.descriptors[self.habits], other.descriptors)
         return found.argmin(axis=1), found.min(axis=1) / self.spreads.clip(0.05)
