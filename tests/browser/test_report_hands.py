@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 import cases
 from reports import rows, show
+from writerid.pages.sheets import read_sheet
 
 ANN, BO, CY = 2, 7, 4
 ODD = '=f11, "x".png'
@@ -93,13 +94,27 @@ def test_corrections_are_saved_as_a_sheet_that_the_next_search_keeps_to(page, bo
     show(page, tmp_path / "out")
     bo, ann, cy = page.locator(".group").all()
     ann.get_by_label("Name").press_sequentially("Ann\n")
-    cy.get_by_label("Join to").press_sequentially("2\n")
+    cy.get_by_label("Join to").press_sequentially("1\n2\n")  # a slip, and its correction
     expect(cy).to_contain_text("Accepted as Ann")
     bo.get_by_text("Not this hand").nth(2).click()
     assert saved_and_searched() == ["Ann", "Ann", "Ann", "1", "1", "f10.png"]
 
     page.locator(".group", has_text="f8.png").get_by_text("Reject").click()
     assert saved_and_searched() == ["Ann", "Ann", "Ann", "f8.png", "f9.png", "f10.png"]
+
+
+def test_copies_move_together_and_rows_without_a_scan_are_kept(page, tmp_path):
+    scans = cases.draw_folder(tmp_path / "scans", [ANN], 2, lines=4)
+    shutil.copy(scans / "w2/1.png", scans / "z.png")
+    (sheet := tmp_path / "confirmed.csv").write_text("page,hand\ngone.png,Cy\nz.png,Ann\n")
+    show(page, cases.answer("search", pages=scans, out=tmp_path / "out", confirmed=sheet))
+    for button in page.get_by_text("Not this hand").all():
+        button.click()
+    with page.expect_download() as download:
+        page.get_by_text("Save the sheet").click()
+    download.value.save_as(sheet)
+    saved = {row.page: row.columns["hand"] for row in read_sheet(sheet)}
+    assert saved == {"gone.png": "Cy", "w2/0.png": "w2/0.png", "w2/1.png": "w2/1.png"}
 
 
 def test_the_hits_for_a_sample_are_shown_beside_it(page, book, tmp_path):

@@ -45,8 +45,8 @@ def test_added_scans_renumber_no_group(case):
 
 def test_a_number_follows_most_of_its_pages_and_is_never_given_again():
     earlier = {"a": 1, "b": 1, "c": 1, "d": 2, "e": 3, "": 5}
-    expected = {"a": 7, "b": 1, "c": 1, "d": 2, "e": 2, "": 7}
-    assert numbering({"a": 1, "b": 2, "c": 2, "d": 3, "e": 3}, earlier, taken={6}) == expected
+    expected = {"a": 7, "b": 1, "c": 1, "d": 2, "e": 2, "f": 6, "": 7}
+    assert numbering({"a": 1, "b": 2, "c": 2, "d": 3, "e": 3, "f": 4}, earlier, fixed={4: 6}) == expected
 
 
 def test_confirmed_hands_join_part_and_name_the_groups(case):
@@ -57,9 +57,16 @@ def test_confirmed_hands_join_part_and_name_the_groups(case):
     assert "gone.png" in (case["out"] / "summary.txt").read_text("utf-8")
 
 
+def test_a_group_has_its_number_again_once_it_is_no_longer_confirmed(case):
+    before = groups(case["out"])
+    assert groups(answer("search", **case, confirmed=sheet(case, "page,hand\nw4/0.png,Bo\n")))["w4/1"] == "Bo"
+    for rows in "", "w2/0.png,#N/A\nw7/0.png,#N/A\n":
+        assert groups(answer("search", **case, confirmed=sheet(case, f"page,hand\n{rows}"))) == before
+
+
 def test_a_page_joins_its_confirmed_hand_in_python():
     found = writerid.search([page(2, 0), page(2, 1), page(7, 0)], confirmed={"0": "Ann"}).groups
-    assert found.group.tolist() == ["Ann", "Ann", 1] and found.confidence[0] == 1 > found.confidence[1]
+    assert found.group.tolist() == ["Ann", "Ann", 2] and found.confidence[0] == 1 > found.confidence[1]
 
 
 @pytest.mark.parametrize(

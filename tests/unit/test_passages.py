@@ -6,9 +6,11 @@ import pytest
 
 import writerid
 from cases import answer, page, save, tables
+from writerid.collection import intake
 from writerid.collection.hand_list import HandList
 from writerid.experiments.beyond.passages import letters_by_hand
 from writerid.methods.model_file import load_method
+from writerid.pages.sheets import REGION_COLUMNS
 
 ANN, BO, CY = 2, 7, 4
 HEIGHT, LINE = len(page(ANN, 0)), 72
@@ -101,6 +103,40 @@ def test_each_region_of_a_page_is_a_page_of_its_own():
     assert writerid.identify({"letter": page(BO, 5)}, [BOTH], labels=labels).verdicts.writer[0] == "Bo"
 
 
+def test_regions_in_two_hands_are_not_pooled():
+    labels = pd.DataFrame(
+        [("both", 0, 0, 1200, HEIGHT), ("both", 0, HEIGHT, 1200, 999)], columns=["page", *REGION_COLUMNS]
+    )
+    [found] = writerid.verify({"both": BOTH}, page(ANN, 5), labels=labels).itertuples()
+    assert found.log10_lr == 0 and "both@1: points to the same writer" in found.reason
+    assert not writerid.search_like({"both": BOTH}, [page(ANN, 5)], labels=labels).log10_lr.any()
+
+
+def test_a_crop_of_one_hand_goes_with_that_hand_and_is_no_evidence_for_it(tmp_path):
+    pages = {"ann": page(ANN, 2), "bo": page(BO, 2), "both": BOTH, "lower": BOTH[HEIGHT:], "upper": BOTH[:HEIGHT]}
+    for name, grey in pages.items():
+        save(tmp_path / f"scans/{name}.png", grey)
+    out = answer("search", pages=tmp_path / "scans", out=tmp_path / "out")
+    assert pd.read_csv(out / "pages.csv").duplicate_of[3:].tolist() == ["both.png"] * 2
+    ann, bo, *rest = pd.read_csv(out / "groups.csv").group
+    assert rest == [ann, bo, ann]
+    assert pd.read_csv(out / "matches.csv").query("rank == 1").match[-2:].tolist() == ["bo.png", "ann.png"]
+    assert "the same writer" not in writerid.verify(BOTH, BOTH[HEIGHT:]).reason[0]
+
+
+def test_a_page_from_a_large_run_gets_its_detail_once_it_is_in_a_case(tmp_path, monkeypatch):
+    def details(command, **given):
+        return {path.name for path in answer(command, out=tmp_path / "out", **given).glob(".*/**/*-detail.jpg")}
+
+    monkeypatch.setattr(intake, "PAGES_OF_A_CASE", 0)
+    scan = save(tmp_path / "scans/a.png", np.dstack([page(ANN, 0), page(ANN, 0), np.maximum(page(ANN, 0), 200)]))
+    assert not details("search", pages=scan.parent)
+    assert (
+        len(found := details("verify", a=scan, b=scan)) == 1
+        and details("search", pages=scan.parent, like=scan) == found
+    )
+
+
 def test_like_ranks_pages_by_their_closest_hand_and_a_copy_is_no_evidence():
     pages = {"ann": page(ANN, 2), "both": BOTH, "copy": page(BO, 4)[:300], "cy": page(CY, 2)}
     hits = writerid.search_like([page(BO, 4), page(BO, 5)], pages).set_index("page")
@@ -115,7 +151,9 @@ def test_two_pages_score_as_their_closest_hands(seed):
     hands = HandList([], pages, np.array([(pages[:row] == page).sum() for row, page in enumerate(pages)]))
     scores = np.where(pages[:, None] == pages, -np.inf, random.normal(size=(14, 14)))
     closest = np.argsort(-scores)[:, : hands.enough_for(top)]
-    found = hands.closest_pages(np.arange(14), closest, np.take_along_axis(scores, closest, 1), top)
+    found = hands.closest_pages(
+        [np.flatnonzero(pages == n) for n in range(8)], closest, np.take_along_axis(scores, closest, 1), top
+    )
     expected = np.array([[scores[pages == a][:, pages == b].max() for b in range(8)] for a in range(8)])
     assert found.pages.tolist() == np.argsort(-expected)[:, :top].tolist()
     assert found.scores.tolist() == (-np.sort(-expected)[:, :top]).tolist()

@@ -170,11 +170,12 @@ def take_in(
 
 def rows_of(sheet: PathLike | pd.DataFrame | Mapping[str, str], heading: str) -> tuple[list[Label], Path]:
     """With the folder that their paths start from. A mapping's values go under `heading`."""
+    may_be_empty = heading == "hand"  # nothing is confirmed yet
     if isinstance(sheet, str | os.PathLike):
-        return read_sheet(Path(sheet)), Path(sheet).absolute().parent
+        return read_sheet(Path(sheet), may_be_empty), Path(sheet).absolute().parent
     frame = sheet if isinstance(sheet, pd.DataFrame) else pd.DataFrame(sheet.items(), columns=["page", heading])
     cells = frame.convert_dtypes().astype("string").fillna("").to_numpy().tolist()
-    return labels_of([[list(map(str, frame.columns)), *cells]], "labels"), Path.cwd()
+    return labels_of([[list(map(str, frame.columns)), *cells]], "labels", may_be_empty), Path.cwd()
 
 
 def scans_of(pages: Pages, side: str, threads: int, name: str = "") -> list[Scan]:

@@ -61,7 +61,7 @@ def run(parsed: argparse.Namespace) -> int:
     except Exception as error:
         print(shown(f"Error: {explanation(error, folder)}"), file=sys.stderr)
         with suppress(OSError):
-            if folder.is_ours(REPORT):
+            if folder.is_ours(REPORT) and (folder.path / REPORT).exists():
                 print(shown(f"The results in {folder.path} are still those of an earlier run."), file=sys.stderr)
         return 1
     with suppress(BrokenPipeError):  # as with `| head`

@@ -22,7 +22,7 @@ def encode_share(command: str, options: Mapping[str, Any], due: PathLike, share:
     settings = Casework(**options)
     intake, scans = command_named(command).take_in(settings, threads)
     own = set(Path(due).read_text().split()[int(share) :: settings.jobs])
-    intake.encode([scan for scan in scans if page_key(scan, intake.store.folder.name) in own])
+    intake.encode([scan for scan in scans if page_key(scan, intake.store.folder.name) in own], len(scans))
 
 
 def run_command(command: str, options: Mapping[str, Any], seed: int, threads: int) -> None:

@@ -90,7 +90,9 @@ class PageCommand:
         if labels and scans:
             scans = with_labels(scans, labels, Path(str(options.labels)).absolute().parent)
         if options.confirmed and scans:
-            scans = with_confirmed(scans, read_sheet(options.confirmed), Path(options.confirmed).absolute().parent)
+            scans = with_confirmed(
+                scans, read_sheet(options.confirmed, may_be_empty=True), Path(options.confirmed).absolute().parent
+            )
         scans = with_layouts(with_writers(scans, options.writers_from_folders), options.layout, options.zones)
         return Intake(method, threads, store), scans
 

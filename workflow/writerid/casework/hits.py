@@ -9,7 +9,7 @@ from writerid.arrays import Array
 from writerid.casework import wording
 from writerid.casework.result import Result
 from writerid.casework.tables import Table, carried, columns_of, rounded
-from writerid.collection.case_pages import CasePage, evidence_of, samples_of, skipped_pages, usable_pages
+from writerid.collection.case_pages import CasePage, evidence_of_one_writer, samples_of, skipped_pages, usable_pages
 from writerid.collection.hand_list import HandList
 from writerid.methods.doubts import REASONS, SAME_SCAN
 from writerid.methods.method import Method
@@ -63,7 +63,7 @@ class HitsResult(Result):
 def find_hits(method: Method, pages: Sequence[CasePage]) -> HitsResult:
     """Each page counts with its closest hand. The scores are not adapted, since the ratios are calibrated on them."""
     usable, given = usable_pages(pages, ""), usable_pages(pages, "like")
-    hands, sample = HandList.of(usable), pool(evidence_of(given))
+    hands, sample = HandList.of(usable), pool(evidence_of_one_writer(given))
     evidence, wholes = method.evidence([sample], hands.samples), (samples_of(given), samples_of(usable))
     copies = same_scan(*wholes, dot_scores(*wholes)).any(axis=0)
     order: Array = np.argsort(-evidence.scores[0], kind="stable")

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 from natsort import natsorted
 
 from writerid.collection.pictures import Pictures
 from writerid.errors import InputError
-from writerid.methods.passages import Division
+from writerid.methods.passages import ONE_HAND, Division
 from writerid.methods.sample import Sample, first_copies
 from writerid.pages.layout_masks import PageLayout
 
@@ -38,6 +39,11 @@ class CasePage:
         return self.division.hands or samples_of([self])
 
     @property
+    def hands_as_evidence(self) -> list[Sample]:
+        """With the page's landmarks, so that a crop of one of them is known."""
+        return [replace(hand, landmarks=whole.landmarks) for whole in samples_of([self]) for hand in self.hands]
+
+    @property
     def letters(self) -> int | None:
         """Of handwriting. The sample of a printed page counts its print."""
         return None if self.sample is None else 0 if self.sample.printed else round(self.sample.letters)
@@ -50,6 +56,17 @@ def samples_of(pages: Sequence[CasePage]) -> list[Sample]:
 def evidence_of(pages: Sequence[CasePage]) -> list[Sample]:
     """What of each page may be taken for one person's writing."""
     return [page.division.evidence(page.sample) for page in pages if page.sample is not None]
+
+
+def evidence_of_one_writer(pages: Sequence[CasePage]) -> list[Sample]:
+    """For pooling. It is all marked as mixed if the labels name several writers, or a scan's regions are unalike."""
+    samples, regions = evidence_of(pages), [row for row, page in enumerate(pages) if page.region]
+    unalike = (
+        pages[a].sha256 == pages[b].sha256 and samples[a].vector @ samples[b].vector < ONE_HAND
+        for a, b in combinations(regions, 2)
+    )
+    several = len({page.writer for page in pages} - {""}) > 1 or any(unalike)
+    return [replace(sample, mixed=True) for sample in samples] if several else samples
 
 
 def usable_pages(pages: Sequence[CasePage], side: str) -> list[CasePage]:

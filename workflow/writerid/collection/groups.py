@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from writerid.arrays import Array
 from writerid.collection.case_pages import CasePage
 from writerid.collection.grouping import Neighbours, firmness
-from writerid.collection.hand_list import HandList
 from writerid.collection.naming import GroupName, as_name, numbering
 from writerid.collection.searching import Searchable
 from writerid.errors import InputError
@@ -29,35 +27,33 @@ class Groups:
 
 def find_groups(
     collection: Searchable,
-    hands: HandList,
     pages: Sequence[CasePage],
-    row_of: Array,
+    stand_ins: Sequence[Sequence[int]],
     closest: Neighbours | None,
     earlier: Mapping[str, int],
 ) -> Groups:
-    """`pages` include copies, and `row_of` says which page of `hands` stands for each."""
-    settled = _confirmed_pages(pages, row_of)
-    given, confirmed = [*dict.fromkeys(page.hand for page in settled.values())], np.full(len(hands.samples), -1)
+    """`pages` include copies, and `stand_ins` says which of the collection's samples stands for each of their hands."""
+    settled = _confirmed_pages(pages, stand_ins)
+    given, confirmed = [*dict.fromkeys(page.hand for page in settled.values())], np.full(len(collection.samples), -1)
     place_of = {hand: place for place, hand in enumerate(given)}
     confirmed[[*settled]] = [place_of[page.hand] for page in settled.values()]
     labels = collection.groups(closest, confirmed)
-    confidences = hands.by_page(np.where(confirmed < 0, firmness(collection.adapted, labels), 1))
+    confidences = np.where(confirmed < 0, firmness(collection.adapted, labels), 1)
 
-    by_page, named = hands.by_page(labels), {labels[row]: as_name(page.hand) for row, page in settled.items()}
+    named = {labels.item(row): as_name(page.hand) for row, page in settled.items()}
     keyed = [
-        {f"{page.name} {n}": label for n, label in enumerate(by_page[row])}
-        for page, row in zip(pages, row_of, strict=True)
+        {f"{page.name} {hand}": labels.item(row) for hand, row in enumerate(rows)}
+        for page, rows in zip(pages, stand_ins, strict=True)
     ]
-    free = {key: label for own in keyed for key, label in own.items() if label not in named}
-    taken = {name for name in named.values() if isinstance(name, int)}
-    numbers = numbering(free, earlier, taken)
+    fixed = {label: name for label, name in named.items() if isinstance(name, int)}
+    numbers = numbering({key: label for own in keyed for key, label in own.items()}, earlier, fixed)
     names = [[named.get(label) or numbers[key] for key, label in own.items()] for own in keyed]
-    return Groups(names, [confidences[row] for row in row_of], numbers)
+    return Groups(names, [confidences[rows].tolist() for rows in stand_ins], numbers)
 
 
-def _confirmed_pages(pages: Sequence[CasePage], row_of: Array) -> dict[int, CasePage]:
+def _confirmed_pages(pages: Sequence[CasePage], stand_ins: Sequence[Sequence[int]]) -> dict[int, CasePage]:
     settled: dict[int, CasePage] = {}
-    for page, row in zip(pages, row_of.tolist(), strict=True):
+    for page, (row, *_) in zip(pages, stand_ins, strict=True):
         if page.hand and (first := settled.setdefault(row, page)).hand != page.hand:
             raise InputError(f"{first.name} and {page.name} hold the same writing, but are confirmed as two hands.")
     return settled

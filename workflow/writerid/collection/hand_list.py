@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from writerid.arrays import Array
 from writerid.collection.case_pages import CasePage
-from writerid.methods.sample import Sample
+from writerid.methods.sample import Sample, dot_scores
 
 
 @dataclass(frozen=True)
@@ -34,27 +33,31 @@ class HandList:
         numbers, rows = np.array(hands).T
         return HandList([pages[row].hands[number] for number, row in hands], rows, numbers)
 
-    def on(self, pages: Array) -> Array:
-        return np.flatnonzero(np.isin(self.pages, pages))
-
-    def by_page(self, values: Array) -> list[list[Any]]:
+    def standing_for(self, pages: Sequence[CasePage], originals: Array) -> list[list[int]]:
+        """For each hand of each page, the closest hand of its original. A crop may hold any one of those."""
         order = np.argsort(self.pages, kind="stable")
-        return [own.tolist() for own in np.split(values[order], np.bincount(self.pages).cumsum()[:-1])]
+        on_page = [own.tolist() for own in np.split(order, np.bincount(self.pages).cumsum()[:-1])]
+        found = []
+        for page, own in zip(pages, (on_page[row] for row in originals), strict=True):
+            closest = dot_scores(page.hands, [self.samples[n] for n in own]).argmax(1) if page.duplicate_of else None
+            found.append(own if closest is None else [own[n] for n in closest])
+        return found
 
     def enough_for(self, top: int) -> int:
         """So many closest hands lie on `top` pages at least."""
         return int(min(top * (self.numbers.max() + 1), top + np.count_nonzero(self.numbers)))
 
-    def closest_pages(self, asked: Array, closest: Array, scores: Array, top: int) -> Matches:
-        """From the closest hands of the hands `asked`, for the pages of those in rising order."""
-        queries, rows = np.unique(self.pages[asked], return_inverse=True)
+    def closest_pages(self, queries: Sequence[Sequence[int]], closest: Array, scores: Array, top: int) -> Matches:
+        """Each query has a row of `closest` and `scores` for each of its hands."""
         found = Matches(*(np.full((len(queries), top, *more), fill) for fill, *more in ((-1,), (-np.inf,), (0, 2))))
-        own, columns = np.nonzero(closest >= 0)
-        row, theirs, score = rows[own], closest[own, columns], scores[own, columns]
-        order = np.lexsort((-score, row))
-        best = order[np.sort(np.unique((row * len(self.pages) + self.pages[theirs])[order], return_index=True)[1])]
-        ranks = np.arange(len(best)) - np.searchsorted(row[best], row[best])
-        best, places = best[ranks < top], (row[best][ranks < top], ranks[ranks < top])
+        hands = [(query, number, row) for query, own in enumerate(queries) for number, row in enumerate(own)]
+        askers, numbers, rows = np.array(hands, int).reshape(-1, 3).T
+        own, columns = np.nonzero(closest[rows] >= 0)
+        query, theirs, score = askers[own], closest[rows[own], columns], scores[rows[own], columns]
+        order = np.lexsort((-score, query))
+        best = order[np.sort(np.unique((query * len(self.pages) + self.pages[theirs])[order], return_index=True)[1])]
+        ranks = np.arange(len(best)) - np.searchsorted(query[best], query[best])
+        best, places = best[ranks < top], (query[best][ranks < top], ranks[ranks < top])
         found.pages[places], found.scores[places] = self.pages[theirs[best]], score[best]
-        found.hands[places] = self.numbers[np.column_stack([asked[own[best]], theirs[best]])]
+        found.hands[places] = np.column_stack([numbers[own[best]], self.numbers[theirs[best]]])
         return found

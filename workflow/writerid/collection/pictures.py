@@ -30,6 +30,7 @@ class Pictures:
     ink_to_scan: list[list[float]]  # (2, 3) affine map from the picture `ink` to the picture `scan`
     printed: bool
     detailed: bool = False
+    in_full: bool = False  # all the detail that the scan has is there
 
     @property
     def files(self) -> list[Path]:
@@ -89,13 +90,13 @@ def with_detail(
     factor = max(finest, 0 if in_full else int(x_height_of(ink.binary, letters) / ink.scale / LEAST_X_HEIGHT))
     tint = read_tint() if in_full or factor < small else None
     if factor >= small and tint is None:
-        return pictures
+        return replace(pictures, in_full=in_full)
     detail = _reduced(grey[: len(grey) // small * small, : grey.shape[1] // small * small], factor)
     if tint is not None and tint.size:
         blue, red = cv2.split(cv2.resize(np.ascontiguousarray(tint), detail.shape[::-1]))
         detail = cv2.cvtColor(cv2.merge([detail, red, blue]), cv2.COLOR_YCrCb2BGR)
     write_image(pictures.detail, np.rot90(detail, -ink.turned // 90), [cv2.IMWRITE_JPEG_QUALITY, DETAIL_QUALITY])
-    return replace(pictures, detailed=True)
+    return replace(pictures, detailed=True, in_full=in_full)
 
 
 def _factor_of(grey: Array) -> int:

@@ -31,7 +31,7 @@ LABEL = "label.json"
 # The keys in a pack, in the order of the fields that they fill.
 SAMPLE_KEYS = ("vector", "noise", "letters", "novelty", "printed", "pages")
 PLACING_KEYS = ("traits", "populations")  # these follow the landmarks
-PICTURE_KEYS = ("key", "scan_size", "ink_size", "ink_to_scan", "printed", "detailed")
+PICTURE_KEYS = ("key", "scan_size", "ink_size", "ink_to_scan", "printed", "detailed", "in_full")
 
 
 @dataclass(frozen=True)
@@ -86,12 +86,17 @@ class Store:
     def is_current(self, entry: Mapping[str, Any]) -> bool:
         return entry.get("reader") == self.reader and ("passages" in entry or "reason" in entry)
 
+    def worth(self, entry: Mapping[str, Any]) -> int:
+        return self.is_current(entry) * (1 + entry.get("pictures", {}).get("in_full", False))
+
     def load(self, keys: Collection[str]) -> dict[str, Encoded]:
         """A pack is removed once all its pages have been stored again."""
         indexes, found = dict(self.indexes()), dict[str, Encoded]()
-        current = {key for index in indexes.values() for key, e in index.items() if self.is_current(e)}
+        best: dict[str, int] = {}
+        for key, entry in (item for index in indexes.values() for item in index.items()):
+            best[key] = max(best.get(key, 0), self.worth(entry))
         for pack, index in indexes.items():
-            live = {key: e for key, e in index.items() if self.is_current(e) or key not in current}
+            live = {key: entry for key, entry in index.items() if self.worth(entry) == best[key]}
             if not live:
                 pack.unlink(missing_ok=True)
             elif wanted := {key: entry for key, entry in live.items() if key in keys}:
@@ -106,7 +111,10 @@ class Store:
         columns.append(landmarks or [no_landmarks()] * len(arrays["vector"]))
         columns += [arrays[name] for name in PLACING_KEYS if name in arrays]
         for key, entry in entries.items():
-            in_doubt, shown = not self.is_current(entry), {"key": key, "detailed": False} | entry.get("pictures", {})
+            in_doubt, shown = (
+                not self.is_current(entry),
+                {"key": key, "detailed": False, "in_full": False} | entry.get("pictures", {}),
+            )
             if "reason" in entry:
                 yield key, Encoded(None, entry["reason"], None, in_doubt)
             elif entry["bytes"] == sizes_of(pictures := Pictures(self.pictures, *(shown[k] for k in PICTURE_KEYS))):

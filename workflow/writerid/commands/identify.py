@@ -122,7 +122,7 @@ def identify(method: Method, pages: Sequence[CasePage]) -> IdentifyResult:
     for page, sample in zip(known, evidence_of(known), strict=True):
         by_writer[page.writer].append(sample)
     found = judge(method, evidence_of(questioned), by_writer)
-    hands = [hand for page in questioned for hand in page.division.hands]
+    hands = [hand for page in questioned if page.division.hands for hand in page.hands_as_evidence]
     on_hands = iter(judge(method, hands, by_writer).verdicts if hands else ())
     verdicts = [
         with_hands(verdict, page, [next(on_hands) for _ in page.division.hands])

@@ -162,16 +162,20 @@ def search(
     collection = Searchable(method, hands.samples, adapt, threads)
     documents, top = documents_of(distinct, exclude_same), min(top, len(distinct))
     queries = np.array([n for n, page in enumerate(usable) if only is None or page.name in only], dtype=int)
-    rows, query_rows = np.unique(row_of[queries], return_inverse=True)
-    closest = collection.closest(asked := hands.on(rows), documents[hands.pages], hands.enough_for(top))
-    found = hands.closest_pages(asked, *closest, top)
-    matches = np.where(found.pages < 0, -1, originals[found.pages]), found.scores, found.hands
+    stand_ins = hands.standing_for(usable, row_of)
+    asked = sorted({row for query in queries for row in stand_ins[query]})
+    closest = collection.closest(np.array(asked, int), documents[hands.pages], hands.enough_for(top))
+    place_of = {row: place for place, row in enumerate(asked)}
+    found = hands.closest_pages([[place_of[row] for row in stand_ins[query]] for query in queries], *closest, top)
     groups = None
     if only is None:
-        groups = find_groups(collection, hands, usable, row_of, None if exclude_same else closest, numbers)
+        groups = find_groups(collection, usable, stand_ins, None if exclude_same else closest, numbers)
 
+    mains = [own[0] for own in stand_ins]
+    # A crop of a page's second hand is rightly labelled otherwise than the page.
+    firsts = [first if main < len(distinct) else n for n, (first, main) in enumerate(zip(firsts, mains, strict=True))]
     writers = [page.writer for page in distinct]  # of the main hands
-    labelled = collection.score_rows(np.array([row for row in rows if writers[row]], int))
+    labelled = collection.score_rows(np.array([row for row in asked if row < len(distinct) and writers[row]], int))
     reviewed = review(((row, scores[: len(distinct)]) for row, scores in labelled), writers, documents)
     doubted = suspects(writers, [groups.names[index][0] for index in originals], reviewed) if groups else []
     return SearchResult(
@@ -179,9 +183,9 @@ def search(
         pages=usable,
         skipped=skipped_pages(pages),
         queries=queries,
-        matches=Matches(*(each[query_rows] for each in matches)),
+        matches=replace(found, pages=np.where(found.pages < 0, -1, originals[found.pages])),
         groups=groups,
-        vectors=collection.vectors[: len(usable)] if len(distinct) == len(usable) else collection.vectors[row_of],
+        vectors=collection.vectors[: len(usable)] if len(distinct) == len(usable) else collection.vectors[mains],
         adapted=collection.is_adapted,
         accuracy=reviewed.accuracy,
         suspects=[

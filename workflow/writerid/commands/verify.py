@@ -8,6 +8,7 @@ examples:
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ from writerid.casework.result import Result
 from writerid.casework.tables import Table, rounded
 from writerid.collection.case_pages import (
     CasePage,
-    evidence_of,
+    evidence_of_one_writer,
     samples_of,
     skipped_pages,
     usable_pages,
@@ -31,7 +32,7 @@ from writerid.methods.sample import dot_scores
 from writerid.pages.folders import printable
 from writerid.report.case.view import Candidate, Query, View
 
-PAIRS_IN_A_RECORD = 4
+PAIRS_IN_A_RECORD, HANDS_IN_A_REASON = 4, 6
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -82,7 +83,7 @@ class VerifyResult(Result):
 
 def verify(method: Method, pages: Sequence[CasePage], name_a: Path, name_b: Path) -> VerifyResult:
     a, b = usable_pages(pages, "a"), usable_pages(pages, "b")
-    found = method.compare(evidence_of(a), evidence_of(b))
+    found = method.compare(evidence_of_one_writer(a), evidence_of_one_writer(b))
     both, _ = with_duplicates([*a, *b])
     capped = method.calibration.is_capped(found.log10_lr)
     reason = f"{found.doubt}." if found.doubt else wording.finding(found.log10_lr, capped)
@@ -90,23 +91,24 @@ def verify(method: Method, pages: Sequence[CasePage], name_a: Path, name_b: Path
         if (folders := len({page.name.rpartition("/")[0] for page in side})) > 1:
             pooled = f"{name} spans {folders} folders, whose pages were all taken as one person's."
             reason = f"{reason.rstrip('.')}. {pooled}"
-        if divided := [page for page in side if page.division.hands]:
-            reason += f" {name} holds more than one hand, on {wording.counted(len(divided), 'page')}."
-            if found.doubt == REASONS[MIXED] and len(side) == 1:
-                reason = " ".join([reason, *hand_by_hand(method, divided[0], other)])
-            elif not found.doubt:
-                reason += " Of such a page, only a hand with four fifths of the writing counts."
+        if divided := sum(bool(page.division.hands) for page in side):
+            reason += f" {name} holds more than one hand, on {wording.counted(divided, 'page')}."
+            reason += " Of such a page, only a hand with four fifths of the writing counts." * (not found.doubt)
+        if found.doubt == REASONS[MIXED] and all(each.mixed for each in evidence_of_one_writer(side)):
+            reason = " ".join([reason, *islice(hand_by_hand(method, side, other), HANDS_IN_A_REASON)])
     sides = short_names(name_a, name_b), both[: len(a)], both[len(a) :]
     line, verdict = wording.ratio_line(found.log10_lr, capped, bool(found.doubt)), wording.verdict_of(found.log10_lr)
     words = line, found.population, verdict, reason
     return VerifyResult(method, both, skipped_pages(pages), *sides, found.score, found.log10_lr, *words)
 
 
-def hand_by_hand(method: Method, page: CasePage, others: Sequence[CasePage]) -> Iterator[str]:
-    for hand, sample in enumerate(page.hands):
-        verdict = wording.verdict_of(method.compare([sample], evidence_of(others)).log10_lr)
-        outcome = {"same": "points to the same writer", "different": "points to another writer"}
-        yield f"{page.division.described(hand)} {outcome.get(verdict, 'is inconclusive')}."
+def hand_by_hand(method: Method, side: Sequence[CasePage], others: Sequence[CasePage]) -> Iterator[str]:
+    outcomes = {"same": "points to the same writer", "different": "points to another writer"}
+    for page in side:
+        for hand, sample in enumerate(page.hands_as_evidence):
+            verdict = wording.verdict_of(method.compare([sample], evidence_of_one_writer(others)).log10_lr)
+            where = [f"{page.name}:"] * (len(side) > 1) + [page.division.described(hand)] * bool(page.division.hands)
+            yield f"{' '.join(where)} {outcomes.get(verdict, 'is inconclusive')}."
 
 
 def short_names(a: Path, b: Path) -> tuple[str, str]:

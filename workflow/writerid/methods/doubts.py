@@ -14,5 +14,5 @@ REASONS = (
     "the two are in alphabets that the model can't compare, so nobody is named or ruled out. "
     "Find a sample in the same alphabet",
     "a sample holds more than one hand, so it is given to nobody, and nobody is ruled out. "
-    "Mark each hand as a region in a label sheet",
+    "Mark one hand as a region in a label sheet, and ask about that alone",
 )

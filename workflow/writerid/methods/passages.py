@@ -10,6 +10,7 @@ from writerid.arrays import Array
 from writerid.ink.cleaning import Ink
 from writerid.methods.sample import Sample
 
+ONE_HAND = 0.33  # two parts of one page that score less are in two hands
 MAIN_SHARE = 0.8  # of a page's letters. A hand with as much may stand for the page.
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from writerid.errors import InputError
 from writerid.pages.scans import Scan
-from writerid.pages.sheets import Label, comparable
+from writerid.pages.sheets import SPREADSHEET_ERROR, Label, comparable
 
 NAME_WRITERS = "put each writer's pages in a subfolder, or name the writers with --labels"
 NO_SUCH_SCAN = "it is in the label sheet but not among the scans"
@@ -30,13 +30,19 @@ def with_labels(scans: Sequence[Scan], labels: Sequence[Label], base: Path) -> l
 
 def with_confirmed(scans: Sequence[Scan], rows: Sequence[Label], base: Path) -> list[Scan]:
     """Give each scan the hand that the sheet names for it. One hand has one spelling."""
+    if not rows:
+        return list(scans)
     heading = next((name for name in rows[0].columns if name.lower() == "hand"), None)
     if not heading:
         raise InputError(f'{rows[0].place}: the confirmed sheet needs a column "hand". Its header is: page,hand')
-    spellings = {comparable(row.columns[heading]): row.columns[heading] for row in rows}
-    hands = [Label(row.page, spellings[comparable(row.columns[heading])], place=row.place) for row in rows]
+    cells = ["" if SPREADSHEET_ERROR.fullmatch(cell := row.columns[heading]) else cell for row in rows]
+    spellings = {comparable(cell): cell for cell in cells}
+    hands = [Label(row.page, spellings[comparable(c)], place=row.place) for row, c in zip(rows, cells, strict=True)]
     chosen, missing = _rows_of(scans, hands, base)
-    return [replace(scan, hand=chosen[n][0].writer) if n in chosen else scan for n, scan in enumerate(scans)] + missing
+    found = [replace(scan, hand=chosen[n][0].writer) if n in chosen else scan for n, scan in enumerate(scans)]
+    # A row without its scan is kept, for the sheet that the report saves.
+    hand_of = {row.page: row.writer for row in hands}
+    return found + [replace(scan, hand=hand_of[scan.name]) for scan in missing]
 
 
 def _rows_of(scans: Sequence[Scan], labels: Sequence[Label], base: Path) -> tuple[dict[int, list[Label]], list[Scan]]:

@@ -122,7 +122,7 @@ def with_layouts(scans: Sequence[Scan], layout: PathLike | None, zones: str | It
 def with_layout(scan: Scan, claimant: Claimant, file: LayoutFile | str | None, zones: tuple[str, ...]) -> Scan:
     if isinstance(file, str):
         raise InputError(file)
-    if file is None and zones:
+    if file is None and zones and scan.side != "like":  # a sample often comes from elsewhere
         raise InputError(f"{NO_LAYOUT}, so it has no zones to choose from")
     if file is None:
         return replace(scan, warnings=(f"{NO_LAYOUT}, so the whole page was used",))

@@ -37,13 +37,13 @@ class Label:
     place: str = ""  # such as "labels.csv, row 7", for messages
 
 
-def read_sheet(path: PathLike) -> list[Label]:
+def read_sheet(path: PathLike, may_be_empty: bool = False) -> list[Label]:
     path = Path(path)
     try:
         content = path.read_bytes()
         is_workbook = zipfile.is_zipfile(io.BytesIO(content))
         tables = workbook_tables(content, path.name) if is_workbook else [text_table(content, path.name)]
-        return labels_of(tables, path.name)
+        return labels_of(tables, path.name, may_be_empty)
     except OSError as error:
         raise InputError(f"The label sheet {path} cannot be read ({error.strerror or error}).") from error
     except (UnicodeDecodeError, csv.Error, zipfile.BadZipFile) as error:
@@ -140,7 +140,7 @@ def is_header(row: Sequence[str]) -> bool:
     return "page" in (tidy(cell).lower() for cell in row)
 
 
-def labels_of(tables: Sequence[Sequence[Sequence[str]]], sheet: str) -> list[Label]:
+def labels_of(tables: Sequence[Sequence[Sequence[str]]], sheet: str, may_be_empty: bool = False) -> list[Label]:
     tables = [table for table in tables if any(map(is_header, table))]
     if not tables:
         raise InputError(f'{sheet} has no column called "page". Give it a header row such as: page,writer')
@@ -154,7 +154,7 @@ def labels_of(tables: Sequence[Sequence[Sequence[str]]], sheet: str) -> list[Lab
         for place, row in rows[start + 1 :]
         if any(row) and row != rows[start][1]  # sheets that were pasted together repeat the header
     ]
-    if not labels:
+    if not labels and not may_be_empty:
         raise InputError(f"{sheet} has no rows below its header.")
     return labels
 

@@ -12,12 +12,11 @@ from writerid.ink.cleaning import Ink
 from writerid.methods.default.cells import Cells
 from writerid.methods.default.cutting import FEWEST_LETTERS, cut, likeness
 from writerid.methods.default.embedding import Embedding
-from writerid.methods.passages import Division, Passage
+from writerid.methods.passages import ONE_HAND, Division, Passage
 from writerid.methods.sample import Sample, dot_scores
 
 NOBODY = -1
-# Parts that score above these are one hand: as cut, and then each at its own size. Cutting lowers the first score.
-ONE_HAND_AS_CUT, ONE_HAND = 0.35, 0.33
+ONE_HAND_AS_CUT = 0.35  # the score that joins two parts before each is encoded at its own size
 LETTERS_OF_A_HAND = 30
 # A part this small and this novel is a title, an ornament or dirt.
 ORNAMENT_SHARE, ORNAMENT_NOVELTY = 0.05, 3.0

@@ -4,10 +4,18 @@ const refreshers = new Map(); // for each control on show, what brings it up to 
 let unsaved = false;
 
 const nameOf = page => data.pages[page].name;
-const mainPages = group => members.get(group).flatMap(([page, hand]) => (hand ? [] : nameOf(page)));
+const pageOf = new Map(shownPages.map(page => [nameOf(page), page]));
+// A copy goes wherever its original does, so the sheet names only that.
+const isCopy = page => data.groups?.[pageOf.get(data.pages[page].duplicateOf)]?.[0] === data.groups[page][0];
+for (const page of shownPages.filter(page => confirmed.has(nameOf(page)) && isCopy(page))) {
+  confirmed.set(data.pages[page].duplicateOf, confirmed.get(nameOf(page)));
+  confirmed.delete(nameOf(page));
+}
+const mainPages = group => members.get(group).flatMap(([page, hand]) => (hand || isCopy(page) ? [] : nameOf(page)));
+const keptPages = group => mainPages(group).filter(name => !isApart(name));
 // A page that is set apart becomes a hand of its own, under its own name.
 const isApart = name => confirmed.get(name) === name;
-const handOf = group => mainPages(group).filter(name => !isApart(name)).map(name => confirmed.get(name)).find(Boolean);
+const handOf = group => keptPages(group).map(name => confirmed.get(name)).find(Boolean);
 
 function settle(change) {
   change();
@@ -16,11 +24,16 @@ function settle(change) {
   for (const [element, refresh] of refreshers) element.isConnected ? refresh() : refreshers.delete(element);
 }
 
-// Groups that were joined stay so under a new name.
+// Pages that were set apart stay so, unless all were.
 function accept(group, hand = handOf(group) ?? group) {
-  const [before, kept] = [handOf(group), mainPages(group).filter(name => !isApart(name))];
+  for (const name of keptPages(group).length ? keptPages(group) : mainPages(group)) confirmed.set(name, hand);
+}
+
+// Groups that were joined stay so under the new name.
+function rename(group, hand) {
+  const before = handOf(group);
   for (const [name, old] of confirmed) if (old === before) confirmed.set(name, hand);
-  for (const name of kept.length ? kept : mainPages(group)) confirmed.set(name, hand);
+  accept(group, hand);
 }
 
 function refreshing(element, refresh) {
@@ -34,7 +47,7 @@ function pageCorrection(group, page) {
   const click = () => settle(() => {
     const apart = isApart(name);
     confirmed.set(name, apart ? (handOf(group) ?? group) : name);
-    accept(group);
+    if (keptPages(group).length) accept(group);
   });
   const button = html("button", { type: "button", class: "apart", click }, "Not this hand");
   return refreshing(button, () => (button.ariaPressed = isApart(name)));
@@ -44,7 +57,12 @@ function groupCorrections(group) {
   if (!mainPages(group).length) return null;
   const state = html("small", { "aria-live": "polite" });
   const button = (text, change) => html("button", { type: "button", click: () => settle(change) }, text);
-  const field = (label, change) => html("input", { type: "text", placeholder: label, "aria-label": label, change: ({ target }) => change(target, target.value.trim()) });
+
+  // A field is emptied once it has been taken, or the same text would not count again.
+  function field(label, take) {
+    const change = ({ target }) => (take(target, target.value.trim()), target.validity.valid && (target.value = ""));
+    return html("input", { type: "text", placeholder: label, "aria-label": label, change });
+  }
 
   function join(input, wanted) {
     const other = members.has(wanted) ? wanted : groupNames.find(each => handOf(each) === wanted);
@@ -56,7 +74,7 @@ function groupCorrections(group) {
     button("Accept", () => accept(group)),
     !isLone(group) && button("Reject", () => mainPages(group).forEach(name => confirmed.set(name, name))),
     button("Undo", () => mainPages(group).forEach(name => confirmed.delete(name))),
-    field("Name", (_, name) => name && settle(() => accept(group, name))),
+    field("Name", (_, name) => name && settle(() => rename(group, name))),
     field("Join to", join),
   ];
   return refreshing(html("p", { class: "settle" }, controls, state), () => {

@@ -50,9 +50,9 @@ function groupRow(group, sought) {
   const labels = writers.slice(0, 4).flatMap((writer, n) => [n ? ", " : ", labelled ", typed(writer)]);
   const about = html("small", {}, counted(pagesOf(group).length, "page"), labels, writers.length > 4 && " and others", several && [" · ", confidenceOf(hands)]);
   const tile = ([page, hand]) => {
-    const remarks = [several && confidenceOf([[page, hand]]), hand > 0 && " · a passage"];
+    const remarks = [several && confidenceOf([[page, hand]]), hand > 0 && " · a passage", isCopy(page) && " · a copy"];
     const link = card([page, hand], address("pages", page), sought.has(page), shortened(data.pages[page].name), ...remarks);
-    return html("div", {}, link, !hand && several && pageCorrection(group, page));
+    return html("div", {}, link, !hand && several && !isCopy(page) && pageCorrection(group, page));
   };
   const tiles = fillGradually(html("div", { class: "tiles" }), hands.toSorted(([a], [b]) => sought.has(b) - sought.has(a)), tile, 6, 60);
   return html("article", { class: "group" }, html("h3", {}, groupBadge(hands[0], "a"), " ", about), tiles, groupCorrections(group));
