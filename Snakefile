@@ -6,29 +6,22 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 
-ROOT = Path(workflow.basedir)
+ROOT = Path(str(workflow.current_basedir))
 sys.path.insert(0, str(ROOT / "workflow"))
 
 from writerid import hooks
-from writerid.code_hashes import library
+from writerid.code_hashes import LIBRARY, library
 from writerid.config.base import NAME_PATTERN
-from writerid.config.settings import Settings
+from writerid.config.settings import Settings, with_defaults
 from writerid.datasets import sources
 from writerid.errors import plain_errors
 from writerid.experiments.beyond.wiring import BeyondWiring
 from writerid.experiments.paper.contents import Contents
 from writerid.experiments.paper.wiring import MAX_THREADS, StageWiring
-from writerid.experiments.paths import files_of, listing_file, scores_file
+from writerid.experiments.paths import files_of, listing_file, scores_file, unlisted
 from writerid.experiments.plan import Plan
+from writerid.experiments.study.wiring import StudyWiring
 from writerid.files import locked
-
-
-configfile: ROOT / "config/config.yaml"
-configfile: ROOT / "config/datasets.yaml"
-configfile: ROOT / "config/experiments.yaml"
-configfile: ROOT / "config/beyond.yaml"
-configfile: ROOT / "config/ink.yaml"
-configfile: ROOT / "config/casework.yaml"
 
 
 report: "workflow/report/workflow.rst"
@@ -41,12 +34,16 @@ STARTED, CALLER = time.time(), hooks.caller(workflow.rundir)
 hooks.name_python_plainly()
 
 with plain_errors():
+    config.update(with_defaults(config, ROOT / "config"))
     settings = Settings.checked(config)
     data = sources.DataSources(settings, CALLER)
     # Under --sdm conda, the jobs have cyvlfeat even if this process doesn't.
-    plan = Plan(settings, data.folder, bool(find_spec("cyvlfeat") or workflow.deployment_settings.deployment_method))
-    stages, beyond = StageWiring(plan), BeyondWiring(plan, data.folder)
+    plan = Plan(
+        settings, data.folder, CALLER, bool(find_spec("cyvlfeat") or workflow.deployment_settings.deployment_method)
+    )
+    stages, beyond = StageWiring(plan, data), BeyondWiring(plan, data.folder)
     contents = Contents(stages)
+    study = StudyWiring(contents)
     LOCK = locked(hooks.WORKFLOW_LOCK) if workflow.is_main_process and not workflow.dryrun else None
 
 ENVIRONMENT = str(ROOT / "envs/environment.yaml")
@@ -77,6 +74,7 @@ include: "workflow/rules/encoding.smk"
 include: "workflow/rules/scoring.smk"
 include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/study.smk"
 include: "workflow/rules/ink.smk"
 include: "workflow/rules/model.smk"
 include: "workflow/rules/beyond.smk"
@@ -112,6 +110,8 @@ rule publish:
 
 onstart:
     hooks.note_rule_graph(workflow.dag)
+    if not workflow.output_settings.verbose:
+        hooks.show_only_progress()
 
 
 onsuccess:

@@ -15,17 +15,17 @@ backend: kernel
 chunk_pages: 1000
 
 # The paper's proposed method. Each row of `methods` in experiments.yaml changes some of these keys.
-sampling: contour # 4.3: a name from `samplings`
+sampling: contour # 4.3: a name from `samplings`, or `module:function`
 root: true # 3.1: RootSIFT instead of SIFT
 projection: whiten # 4.3: none, pca or whiten
 dimensions: 64 # 4.3: kept by the PCA
 dictionary: gmm # 3.2: gmm, or kmeans for hard VLAD
 components: 100 # 4.4
 variance_floor: 0.01 # Not in the paper. A larger one makes the posteriors softer.
-encoding: sv-m # 4.4: sv-w, sv-m, sv-c, sv-mc, sv-wmc, fisher, vlad or gaussianized
+encoding: sv-m # 4.4: sv-w, sv-m, sv-c, sv-mc, sv-wmc, fisher, vlad or gaussianized. Or gmp, or `module:function`.
 normalisation: kl # 4.4: l2, ssr, intra or kl
 relevance: 64 # 4.4: r of equation 8. A larger one keeps a page closer to the UBM.
-scorer: cosine # 4.2 and 3.4: cosine, esvm, esvm-encoder or elda
+scorer: cosine # 4.2 and 3.4: cosine, esvm, esvm-encoder or elda. Or rerank, which uses the other pages.
 
 # `blur` and `window` are in bins. The paper doesn't state them for contours: see docs/method.md.
 samplings:

@@ -21,6 +21,7 @@ datasets:
     pages: 1000
     writers: 250
     archive: icdar2013-benchmark
+    megabytes: 11
     obtain: Leave `data` unset and it downloads, or unpack both of its archives into the data folder's icdar2013/.
   icdar2013-train:
     <<: *icdar2013
@@ -29,6 +30,7 @@ datasets:
     pages: 400
     writers: 100
     archive: icdar2013-experimental
+    megabytes: 3
 
   # Writers numbered up to 50 are the training set. Writer 0431's two blank pages stay, as in the journal's count.
   cvl: &cvl
@@ -140,6 +142,7 @@ datasets:
         given there, into a subfolder of that name.
     title: Copiste d'un jour
     folder: copiste
+    megabytes: 290
     pattern: 'jpg/(?P<writer>[^/]+?)(_[1-3])?\.jpg'
     layouts: ../alto
     language: french
@@ -153,6 +156,7 @@ datasets:
     <<: *collection
     title: Course pages by 70 writers
     folder: course70
+    megabytes: 23
     pattern: '(train|test)/(?P<writer>\d\d)[^/]+'
     language: english
     pages: 210
@@ -165,6 +169,7 @@ datasets:
     <<: *collection
     title: Peraire's travel journals
     folder: peraire
+    megabytes: 150
     pattern: '(?P<writer>peraire)-ground-truth/data/(train|test)/[^/]+'
     layouts: .
     language: french
@@ -179,6 +184,7 @@ datasets:
     <<: *collection
     title: Medieval manuscripts
     folder: medieval
+    megabytes: 920
     pattern: 'data/(?P<writer>[^/]+)/[^/]+'
     layouts: .
     pages: 459
@@ -200,6 +206,7 @@ datasets:
     <<: *collection
     title: French papers
     folder: papers
+    megabytes: 250
     pattern: 'data/(fr/)?(?P<writer>[^/]+)/[^/]+'
     # By their titles, these are volumes of letters, records or pieces from several people.
     many_hands:
@@ -231,6 +238,7 @@ datasets:
     <<: *collection
     title: Paris Bibles
     folder: bibles
+    megabytes: 19
     pattern: 'Images/\d+\.(?P<writer>[^_/]+)_[^/]+'
     layouts: ../ALTO
     language: latin

@@ -36,6 +36,16 @@ methods:
   proposed-b: {title: B) Proposed, train: icdar2013-train}
   proposed+esvm-b: {title: B) Proposed + E-SVM, train: icdar2013-train, scorer: esvm, negatives: [iam-full, icdar2011]}
 
+  # This project's own rows
+  gmp: {title: VLAD with generalised max pooling, encoding: gmp, normalisation: ssr, relevance: 1000}
+  default: {title: default, model: shipped}
+  default-refitted: {title: "default, as `beyond` fits it", model: refitted}
+  best: {title: best, model: best}
+  best+rerank: {title: best+rerank (uses the other pages), model: best, scorer: rerank}
+
+# The target `study` builds these tables alone, and compares each row with the baseline. See docs/study.md.
+study: {title: Study, tables: [], baseline: proposed}
+
 # A table is blocks of methods on a data set. Its published figures are the rows of published.csv under its name.
 tables:
   headline:
@@ -136,6 +146,11 @@ tables:
       cosine.
     metrics: [S-1, H-2, H-3, mAP]
     blocks: [{dataset: icdar2013, methods: [proposed+esvm, proposed+esvm-encoder, proposed+elda]}]
+  pooling:
+    title: Generalised max pooling
+    caption: Not in the papers. It keeps a shape that recurs often from outweighing the rare ones.
+    metrics: [S-1, mAP]
+    blocks: [{dataset: icdar2013-train, methods: [pvlad, gmp, proposed]}]
   seeds:
     title: The main rows over three seeds
     caption: Each seed draws its own descriptor sample, UBM start and validation split.
@@ -147,6 +162,19 @@ tables:
     metrics: [S-1, S-5, mAP]
     # With no `dataset`, a block stands for every enabled set that no other table has.
     blocks: [{methods: *main}]
+
+# Why a method's mAP differs from the published one, as far as we know. The report quotes these.
+gaps:
+  dense: >-
+    The large bins: bin 4 alone comes close to the contours. A lower variance floor closes a small part of the gap, and a
+    higher contrast threshold none. We keep the stated bins, and don't know why they cost the authors less.
+  keypoint-whiten: >-
+    A page with few keypoints stays near the UBM, and so near every other page. Centring the vectors closes the gap, and a
+    relevance factor of 4 most of it.
+  sv-w-ssr: The UBM's seed. Others reach the published figure.
+  sv2014: &keypoints Keypoint results depend strongly on the detector and the variance floor, which the papers don't state.
+  fisher2014: *keypoints
+  vlad2014: The detector's settings, which the poster doesn't state. VLAD uses k-means, so the variance floor has no part.
 
 # Each claim is judged by the 95% interval of `first` minus `second`, over the same resampled writers.
 # With `within`, the claim is that the two differ by no more than that.

@@ -1,6 +1,7 @@
 """Folders of synthetic scans, and two ways to run a command on them: as a user does, or in this process."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -59,6 +60,10 @@ def answer(command, **given):
 
 def tables(out):
     return {path.name: path.read_text(encoding="utf-8") for path in out.glob("*.csv")}
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.DOTALL)
 
 
 def assert_one_message(run, words):

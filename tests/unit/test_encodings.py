@@ -4,7 +4,8 @@ import pytest
 from writerid.arrays import unit_rows
 from writerid.background.gmm import Gmm, Statistics
 from writerid.background.statistics import accumulate
-from writerid.encoding.encodings import ENCODINGS, encode
+from writerid.config.experiments import OF_STATISTICS
+from writerid.encoding.encodings import encode
 from writerid.encoding.map_adaptation import adapted_means, adapted_variances, adapted_weights
 
 RANDOM = np.random.default_rng(0)
@@ -53,7 +54,7 @@ def test_statistics_of_parts_add_up(cut):
     assert np.allclose(whole.squares, parts.squares, rtol=1e-5) and whole.counts.sum() == pytest.approx(len(X))
 
 
-@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("encoding", OF_STATISTICS)
 @pytest.mark.parametrize("normalisation", ["l2", "ssr", "intra"])
 def test_pages_are_encoded_independently_and_a_blank_one_gives_no_nan(encoding, normalisation):
     pages = Statistics.stack([accumulate(UBM, x) for x in (X[:500], X[500:], X[:0])])

@@ -1,16 +1,11 @@
 """The examples in the guide and in the commands' page run as printed."""
 
-import re
 import shlex
 from pathlib import Path
 
-from cases import ROOT, answer, page, save
+from cases import answer, blocks, page, save
 from writerid.cli import parse
 from writerid.files import read_csv
-
-
-def blocks(name, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.DOTALL)
 
 
 def test_the_guide(tmp_path, monkeypatch):

@@ -42,7 +42,13 @@ def test_the_interval_counts_writers_not_pages():
 @pytest.mark.parametrize(
     "low, high, within, expected",
     [(0.1, 2, None, "holds"), (-0.1, 2, None, "within noise"), (-2, -0.1, None, "fails")]
-    + [(-1, 1, 1.5, "holds"), (0, 2, 1.5, "within noise"), (2, 3, 1.5, "fails"), (-3, -2, 1.5, "fails")],
+    + [
+        (-1, 1, 1.5, "holds"),
+        (0, 2, 1.5, "within noise"),
+        (-2.4, -0.7, 1.5, "borderline"),
+        (2, 3, 1.5, "fails"),
+        (-3, -2, 1.5, "fails"),
+    ],
 )
 def test_a_claim_is_judged_by_its_whole_interval(low, high, within, expected):
     assert claim_verdict(low, high, within) == expected

@@ -34,7 +34,7 @@ def test_beyond_makes_a_model_and_reports_what_that_model_does(tmp_path):
     assert "Report: results/beyond/report.html" in printed
 
     model, pages = load_method(results / "models/default.npz"), read_listing(results / "pages/synthetic.csv")
-    stored = load_arrays(results / "scores/synthetic/default.npz")
+    stored = load_arrays(results / "scores/synthetic/default-refitted.npz")
     assert stored["pages"].tolist() == [page.page for page in pages]
     with chdir(tmp_path):
         samples = [model.encode(page.grey())[0] for page in pages[:5]]

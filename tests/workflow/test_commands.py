@@ -48,7 +48,9 @@ def test_a_target_starts_no_more_jobs_than_there_are_new_pages(tmp_path):
         run = subprocess.run(
             [*command, "--config", "casework={pages: scans, jobs: 1000}"], cwd=tmp_path, capture_output=True, text=True
         )
-        assert run.returncode == 0 and run.stderr.count("rule encode_share:") == new_pages, run.stderr
+        assert run.returncode == 0, run.stderr
+        assert max((tmp_path / "run/.snakemake/log").iterdir()).read_text().count("rule encode_share:") == new_pages
+        assert "steps (100%) done" in run.stderr and "encode_share:" not in run.stderr
         assert tables(out) == tables(answer("search", pages=scans, out=tmp_path / "one"))
         save(scans / "new.png", page(2, 0))
     assert len(list(out.glob(".writerid/store/**/packs/*.npz"))) == 3

@@ -16,7 +16,7 @@ def test_it_runs_every_method_and_they_differ(demo):
     methods = yaml.safe_load((ROOT / "config/experiments.yaml").read_text())["methods"]
     tables = [table.stem for table in (demo / "results/demo/tables").glob("*.csv") if table.stem != "claims"]
     ran = {method for table in tables for _, method, _ in figures(demo, "demo", table)}
-    assert {name for name, changes in methods.items() if "train" not in changes} <= ran
+    assert {name for name, changes in methods.items() if not {"train", "model"} & set(changes)} <= ran
     table1 = figures(demo, "demo", "table1")
     assert table1["synthetic-train", "sv2014", "mAP"] + 5 < table1["synthetic-train", "contour-whiten", "mAP"] < 99
 

@@ -42,7 +42,10 @@ def test_own_descriptors_go_through_to_the_report(tmp_path):
         for writer, hand in enumerate(random.normal(0, 0.5, (6, 10))):
             for number in range(3):
                 np.save(tmp_path / name / f"{writer}_{number}.npy", random.normal(hand, 1, (300, 10)))
-    snakemake(tmp_path, "reproduce", config=own_sets(tmp_path, "npy", descriptors=True) | {"root": False})
+    config = own_sets(tmp_path, "npy", descriptors=True) | {"root": False}
+    del config["datasets"]["mine-train"]["train"]
+    assert "have only 10" in snakemake(tmp_path, "reproduce", "-n", config=config, succeeds=False)
+    snakemake(tmp_path, "reproduce", config=config | {"dimensions": 10})
     assert figures(tmp_path, "reproduce", "other_sets")["mine", "proposed", "mAP"] > 95
     assert "Not run" in (tmp_path / "results/reproduce/report.html").read_text()
 

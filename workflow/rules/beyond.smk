@@ -1,9 +1,10 @@
-from writerid.experiments.beyond.wiring import FIGURES, INK_TABLES, LAYOUTS, RATIOS, STATISTICS
+from writerid.experiments.beyond.wiring import FIGURES, INK_TABLES, LAYOUTS, RATIOS, REFITTED, STATISTICS
 
 ALTERED, INK_MEASURES = "results/default/altered.npz", "results/ink/measures/{dataset}.npz"
 CAPTION = {"caption": "../report/beyond.rst", "category": "Beyond the paper"}
 TABLES = {
-    name: report(f"results/beyond/tables/{name}.csv", labels={"result": f"{name} table"}, **CAPTION) for name in LAYOUTS
+    name: report(unlisted(f"results/beyond/tables/{name}.csv"), labels={"result": f"{name} table"}, **CAPTION)
+    for name in LAYOUTS
 }
 
 
@@ -11,6 +12,7 @@ rule beyond:
     """The `default` model: its accuracy, robustness and likelihood ratios."""
     input:
         report="results/beyond/report.html",
+        scores=scores_file(beyond.test, "default"),
 
 
 use rule job as stream_statistics with:
@@ -31,31 +33,55 @@ use rule job as stream_statistics with:
         call=library("experiments.beyond.statistics:stream_statistics"),
 
 
-use rule job as score_hands with:
-    """Every page against every other, plain and re-ranked."""
+use rule job as embed_statistics with:
+    """Each page's vector under a model that is fitted here."""
     input:
-        models=lambda wildcards: [beyond.model_without(wildcards.dataset), rules.fit_best.output.model],
+        model=lambda wildcards: (
+            BEST_MODEL if plan.kinds[wildcards.method] == "best" else beyond.model_without(wildcards.dataset)
+        ),
         statistics=STATISTICS.format(extent="whole", dataset="{dataset}"),
         listing="results/pages/{dataset}.csv",
     output:
-        scores=[scores_file("{dataset}", method) for method in ("default", "best", "best+rerank")],
+        encodings="results/encodings/{dataset}/{method}.npz",
     log:
-        "results/logs/score_hands/{dataset}.log",
+        "results/logs/embed_statistics/{dataset}/{method}.log",
+    wildcard_constraints:
+        method=plan.pattern("best", "refitted"),
     params:
-        call=library("experiments.beyond.scores:score_hands"),
+        call=library("experiments.beyond.scores:embed_statistics"),
+
+
+use rule job as embed_cleaned with:
+    """Each page's vector under the shipped model."""
+    input:
+        model=LIBRARY / "models/default.npz",
+        cleaned=CLEANED.format(extent="whole", dataset="{dataset}"),
+        listing="results/pages/{dataset}.csv",
+    output:
+        encodings="results/encodings/{dataset}/{method}.npz",
+    log:
+        "results/logs/embed_cleaned/{dataset}/{method}.log",
+    wildcard_constraints:
+        method=plan.pattern("shipped"),
+    threads: MAX_THREADS
+    resources:
+        mem_mb=2000,
+        runtime=60,
+    params:
+        call=library("experiments.beyond.scores:embed_cleaned"),
 
 
 use rule job as alter_pages with:
     """Each test writer's first page, altered or cut down."""
     input:
         streams=STREAMS,
-        paper=rules.fit_paper_model.output.model,
+        paper=PAPER_MODEL,
         listing=listing_file(beyond.test),
         encodings=f"results/encodings/{beyond.test}/proposed.npz",
     output:
-        altered=ALTERED,
+        altered=unlisted(ALTERED),
     log:
-        "results/logs/alter_pages.log",
+        "results/logs/alter_pages/{folder}.log",
     threads: MAX_THREADS
     resources:
         mem_mb=3000,
@@ -72,7 +98,7 @@ use rule job as tabulate_accuracy with:
     output:
         table=TABLES["beyond"],
     log:
-        "results/logs/tabulate_accuracy.log",
+        "results/logs/tabulate_accuracy/{folder}.log",
     params:
         call=library("experiments.tables:make_table"),
         rows=beyond.rows,
@@ -88,12 +114,12 @@ use rule job as tabulate_robustness with:
         altered=ALTERED,
         statistics=STATISTICS.format(extent="whole", dataset=beyond.test),
         listing=listing_file(beyond.test),
-        scores=[scores_file(beyond.test, method) for method in ("default", "proposed")],
+        scores=[scores_file(beyond.test, method) for method in (REFITTED, "proposed")],
     output:
         robustness=TABLES["robustness"],
         amounts=TABLES["amounts"],
     log:
-        "results/logs/tabulate_robustness.log",
+        "results/logs/tabulate_robustness/{folder}.log",
     params:
         call=library("experiments.beyond.robustness:tabulate_robustness"),
         dataset=beyond.test,
@@ -109,9 +135,9 @@ use rule job as tabulate_evidence with:
     output:
         evidence=TABLES["evidence"],
         conditions=TABLES["conditions"],
-        ratios=RATIOS,
+        ratios=unlisted(RATIOS),
     log:
-        "results/logs/tabulate_evidence.log",
+        "results/logs/tabulate_evidence/{folder}.log",
     resources:
         mem_mb=2500,
         runtime=20,
@@ -127,7 +153,7 @@ use rule job as tabulate_identification with:
     output:
         table=TABLES["identification"],
     log:
-        "results/logs/tabulate_identification.log",
+        "results/logs/tabulate_identification/{folder}.log",
     resources:
         mem_mb=2500,
         runtime=20,
@@ -144,7 +170,7 @@ use rule job as tabulate_grouping with:
     output:
         table=TABLES["grouping"],
     log:
-        "results/logs/tabulate_grouping.log",
+        "results/logs/tabulate_grouping/{folder}.log",
     resources:
         mem_mb=2500,
         runtime=20,
@@ -161,7 +187,7 @@ use rule job as tabulate_passages with:
     output:
         table=TABLES["passages"],
     log:
-        "results/logs/tabulate_passages.log",
+        "results/logs/tabulate_passages/{folder}.log",
     threads: MAX_THREADS
     resources:
         mem_mb=4000,
@@ -199,7 +225,7 @@ use rule job as tabulate_ink with:
     output:
         tables=[TABLES[name] for name in INK_TABLES],
     log:
-        "results/logs/tabulate_ink.log",
+        "results/logs/tabulate_ink/{folder}.log",
     params:
         call=library("experiments.ink.table:tabulate_ink"),
         status=beyond.ink_status,
@@ -213,7 +239,7 @@ use rule job as tabulate_stationery with:
     output:
         table=TABLES["stationery"],
     log:
-        "results/logs/tabulate_stationery.log",
+        "results/logs/tabulate_stationery/{folder}.log",
     threads: MAX_THREADS
     params:
         call=library("experiments.beyond.stationery:tabulate_stationery"),
@@ -229,7 +255,7 @@ use rule job as tabulate_ablation with:
     output:
         table=TABLES["ablation"],
     log:
-        "results/logs/tabulate_ablation.log",
+        "results/logs/tabulate_ablation/{folder}.log",
     threads: 2
     resources:
         mem_mb=6000,
@@ -249,6 +275,7 @@ use rule job as draw_beyond_figure with:
         source=lambda wildcards: FIGURES[wildcards.figure],
     output:
         picture=report("results/beyond/figures/{figure}.png", labels={"result": "{figure} figure"}, **CAPTION),
+        pdf="results/beyond/figures/{figure}.pdf",
     log:
         "results/logs/draw_beyond_figure/{figure}.log",
     wildcard_constraints:
@@ -264,10 +291,10 @@ use rule job as write_beyond_report with:
         tables=expand("results/beyond/tables/{table}.csv", table=LAYOUTS),
         figures=expand("results/beyond/figures/{figure}.png", figure=FIGURES),
     output:
-        report="results/beyond/report.html",
-        summary="results/beyond/summary.txt",
+        report=unlisted("results/beyond/report.html"),
+        summary=unlisted("results/beyond/summary.txt"),
     log:
-        "results/logs/write_beyond_report.log",
+        "results/logs/write_beyond_report/{folder}.log",
     params:
         call=library("experiments.beyond.report:write_beyond_report"),
         datasets=beyond.roles,

@@ -64,3 +64,6 @@ for command in [name for name in commands.MODULES if name != "demo"]:
             seed=settings.seed,
         script:
             "../scripts/call.py"
+
+    # A rule that is made in a loop can't have a docstring.
+    getattr(rules, command).rule.docstring = commands.help_of(command).partition("\n")[0]

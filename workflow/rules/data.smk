@@ -15,6 +15,7 @@ rule download_archive:
         url=lambda wildcards: settings.archives[wildcards.archive].url,
         sha256=lambda wildcards: settings.archives[wildcards.archive].sha256,
         by_hand=data.place_by_hand,
+        notice=data.download_notice,
     script:
         "../scripts/download_archive.py"
 
@@ -36,6 +37,7 @@ rule download_repository:
         commit=lambda wildcards: data.repository(wildcards).commit,
         under_mib=lambda wildcards: data.description(wildcards)["under_mib"],
         by_hand=data.place_repository_by_hand,
+        notice=data.download_notice,
     script:
         "../scripts/download_repository.py"
 

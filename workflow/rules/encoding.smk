@@ -27,6 +27,29 @@ use rule job as export_encodings with:
         encodings="results/encodings/{dataset}/{method}.npz",
     log:
         "results/logs/export_encodings/{dataset}/{method}.log",
+    wildcard_constraints:
+        method=plan.pattern("statistics"),
     params:
         call=library("experiments.paper.scoring:export_encodings"),
-        encoding=lambda wildcards: plan.methods[wildcards.method].of_encoding(),
+        encoding=stages.encoding,
+
+
+use rule job as encode_descriptors with:
+    """The same for an encoding that asks for each page's descriptors."""
+    input:
+        listing="results/pages/{dataset}.csv",
+        background=lambda wildcards: stages.background_file(wildcards.dataset, wildcards.method),
+    output:
+        encodings="results/encodings/{dataset}/{method}.npz",
+    log:
+        "results/logs/encode_descriptors/{dataset}/{method}.log",
+    wildcard_constraints:
+        method=plan.pattern("descriptors"),
+    threads: lambda wildcards: stages.threads(plan.sampling(wildcards.method))
+    resources:
+        mem_mb=3000,
+        runtime=120,
+    params:
+        call=library("experiments.paper.pooling:encode_descriptors"),
+        extractor=lambda wildcards: stages.extractor(plan.sampling(wildcards.method)),
+        encoding=stages.encoding,

@@ -14,6 +14,8 @@ use rule job as make_table with:
         "results/logs/make_table/{target}/{table}.log",
     benchmark:
         "results/benchmarks/make_table/{target}/{table}.tsv"
+    wildcard_constraints:
+        target="demo|headline|reproduce|study",
     params:
         call=library("experiments.tables:make_table"),
         rows=lambda wildcards: contents.rows(wildcards.target, wildcards.table),
@@ -26,6 +28,7 @@ use rule job as judge_claims with:
     """The papers' claims against our numbers."""
     input:
         scores=contents.claim_files,
+        published=ROOT / "config/published.csv",
     output:
         table="results/{target}/tables/claims.csv",
     log:

@@ -1,6 +1,7 @@
 from writerid.experiments.beyond.wiring import CLEANED, CORPUS, MODEL, STREAMS
 
-SHIPPED_MODEL = MODEL.format(model="default")
+SHIPPED_MODEL, BEST_MODEL = (MODEL.format(model=name) for name in ("default", "best"))
+PAPER_MODEL = "results/default/paper.npz"
 
 
 rule model:
@@ -34,9 +35,9 @@ use rule job as fit_streams with:
         cleaned=CLEANED.format(extent="whole", dataset=beyond.train),
         listing=listing_file(beyond.train),
     output:
-        streams=STREAMS,
+        streams=unlisted(STREAMS),
     log:
-        "results/logs/fit_streams.log",
+        "results/logs/fit_streams/{folder}.log",
     threads: MAX_THREADS
     params:
         call=library("experiments.beyond.corpus:store_streams"),
@@ -68,9 +69,9 @@ use rule job as fit_paper_model with:
     input:
         listing=listing_file(beyond.train),
     output:
-        model="results/default/paper.npz",
+        model=unlisted(PAPER_MODEL),
     log:
-        "results/logs/fit_paper_model.log",
+        "results/logs/fit_paper_model/{folder}.log",
     threads: MAX_THREADS
     params:
         call=library("experiments.beyond.models:fit_paper_model"),
@@ -83,7 +84,7 @@ use rule job as fit_model with:
     input:
         **beyond.material(),
         streams=STREAMS,
-        paper=rules.fit_paper_model.output.model,
+        paper=PAPER_MODEL,
     output:
         model=MODEL,
     log:
@@ -109,9 +110,9 @@ use rule job as fit_best with:
         **beyond.material(1),
         streams=STREAMS,
     output:
-        model=MODEL.format(model="best"),
+        model=unlisted(BEST_MODEL),
     log:
-        "results/logs/fit_best.log",
+        "results/logs/fit_best/{folder}.log",
     resources:
         mem_mb=2000,
         runtime=10,

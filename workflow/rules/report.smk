@@ -8,6 +8,7 @@ use rule job as draw_figure with:
             category="Figures",
             labels={"figure": "{figure}"},
         ),
+        pdf="results/{target}/figures/{figure}.pdf",
     log:
         "results/logs/draw_figure/{target}/{figure}.log",
     benchmark:

@@ -25,7 +25,9 @@ use rule job as score_pages with:
         "results/logs/score_pages/{dataset}/{method}.log",
     benchmark:
         "results/benchmarks/score_pages/{dataset}/{method}.tsv"
-    threads: lambda wildcards: 1 if plan.methods[wildcards.method].scorer == "cosine" else 2
+    wildcard_constraints:
+        method=plan.pattern(*set(plan.kinds.values()) - {"scores"}),
+    threads: lambda wildcards: 2 if plan.methods[wildcards.method].needs_negatives else 1
     params:
         call=library("experiments.paper.scoring:score_pages"),
         method=stages.scoring,

@@ -5,6 +5,7 @@ from writerid.datasets.archives import fetch
 
 
 def main(job: Job) -> None:
+    print(job.params.notice, flush=True)
     fetch(job.params.url, job.params.sha256, Path(job.output.folder), job.params.by_hand)
 
 

@@ -14,6 +14,10 @@ class InputError(Exception):
     """Something that the user can mend. The message names the cause and the remedy, and is shown with no traceback."""
 
 
+def too_many_dimensions(wanted: int, there: int) -> str:
+    return f"`dimensions` is {wanted}, but the descriptors have only {there}. Lower it, or set `projection: none`."
+
+
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """For code that Snakemake calls while it plans, where an exception would reach the user in a traceback."""

@@ -1,6 +1,7 @@
 """What the Snakefile does around a run. Like all that it imports, this needs no scientific package."""
 
 import json
+import logging
 import os
 import shlex
 import sys
@@ -42,6 +43,18 @@ def note_rule_graph(dag: Any) -> None:
     for job in dag.jobs:
         parents.setdefault(job.rule.name, set()).update(parent.rule.name for parent in dag.dependencies[job])
     write_text(RULE_GRAPH, json.dumps({name: sorted(its_parents) for name, its_parents in parents.items()}))
+
+
+def show_only_progress() -> None:
+    """In the terminal. Each job stays in Snakemake's log file, and a dry run still lists them."""
+
+    def is_shown(record: logging.LogRecord) -> bool:
+        about_a_job = getattr(record, "event", None) in ("job_info", "job_started", "job_finished")
+        return not about_a_job and not str(record.msg).startswith("Select jobs")
+
+    for handler in logging.getLogger("snakemake.logging").handlers:
+        if isinstance(handler, logging.StreamHandler) and not isinstance(handler, logging.FileHandler):
+            handler.addFilter(is_shown)
 
 
 def print_summaries(dag: Any) -> None:

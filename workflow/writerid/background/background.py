@@ -13,7 +13,7 @@ from writerid.background.gmm import Gmm, Statistics
 from writerid.background.projection import Projection, fit_projection
 from writerid.background.statistics import Accumulator, Posteriors
 from writerid.background.ubm import fit_kmeans, fit_ubm
-from writerid.errors import InputError
+from writerid.errors import InputError, too_many_dimensions
 from writerid.parallel import thread_map
 
 
@@ -59,6 +59,8 @@ def fit_background(
 ) -> Background:
     if len(sample) < components:
         raise InputError(f"The training pages gave {len(sample)} descriptors, too few for {components} components.")
+    if projection != "none" and dimensions > sample.shape[1]:
+        raise InputError(too_many_dimensions(dimensions, sample.shape[1]))
     if root and sample.min() < 0:
         raise InputError("RootSIFT takes square roots, but these descriptors have negative entries. Set `root: false`.")
     # EM would blow up the last digits in which BLAS differs from one number of threads to another.

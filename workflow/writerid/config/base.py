@@ -10,6 +10,8 @@ from writerid.errors import InputError
 # Names become wildcards and file names.
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_+.-]*"
 Name = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]
+FUNCTION_PATTERN = r"[A-Za-z][\w.]*:[A-Za-z_]\w*"
+NameOrFunction = Annotated[str, Field(pattern=f"^({NAME_PATTERN}|{FUNCTION_PATTERN})$")]
 
 
 class Section(BaseModel):

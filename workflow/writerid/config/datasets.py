@@ -41,12 +41,13 @@ class Dataset(Section):
     languages: dict[str, str] = {}  # by the pattern's `text` group, where it differs from `language`
     pages: PositiveInt | None = None
     writers: PositiveInt | None = None
-    train: Name = "icdar2013-train"
+    train: Name = "icdar2013-train"  # but itself, if it is another's
     validation: Name | None = None
     subset: bool = False  # part of a benchmark, so its figures can't be compared with published ones
     archive: Name | None = None
     repositories: dict[Name, Repository] = {}  # by their folders' names within `folder`
     drawing: Drawing | None = None
+    megabytes: PositiveInt | None = None  # of its pages, roughly
     obtain: str = ""
 
     @field_validator("pattern")
@@ -73,6 +74,9 @@ class Dataset(Section):
 
 
 def with_known_references(datasets: dict[str, Dataset], info: ValidationInfo) -> dict[str, Dataset]:
+    for name in {dataset.train for dataset in datasets.values()} & set(datasets):
+        if "train" not in datasets[name].model_fields_set:
+            datasets[name] = datasets[name].model_copy(update={"train": name})
     for name, dataset in datasets.items():
         if dataset.archive and dataset.archive not in info.data.get("archives", [dataset.archive]):
             raise ValueError(f"{name} names the archive {dataset.archive}, which `archives` doesn't have")

@@ -4,9 +4,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
-from writerid.config.base import Name, Section
+from writerid.config.base import Name, NameOrFunction, Section
 
 Metric = Annotated[str, Field(pattern=r"^(mAP|EER|seconds|[SH]-[1-9]\d*)$")]
+# The names in encoding/encodings.py, which can't be imported while the workflow is read
+OF_STATISTICS = "sv-w", "sv-m", "sv-c", "sv-mc", "sv-wmc", "fisher", "vlad", "gaussianized"
+OF_DESCRIPTORS = ("gmp",)
 
 
 class Sampling(Section):
@@ -33,17 +36,17 @@ class ExemplarSettings(Section):
 class Stages(Section):
     """The choices along the pipeline, which the config's top level holds for the proposed method."""
 
-    sampling: Name
+    sampling: NameOrFunction
     root: bool
     projection: Literal["none", "pca", "whiten"]
-    dimensions: Annotated[int, Field(ge=1, le=128)]
+    dimensions: Annotated[int, Field(ge=1, le=4096)]
     dictionary: Literal["gmm", "kmeans"]
     components: Annotated[int, Field(ge=1, le=4096)]
     variance_floor: Annotated[float, Field(ge=1e-6, le=1)]
-    encoding: Name
+    encoding: NameOrFunction
     normalisation: Literal["l2", "ssr", "intra", "kl"]
     relevance: NonNegativeFloat
-    scorer: Literal["cosine", "esvm", "esvm-encoder", "elda"]
+    scorer: Literal["cosine", "esvm", "esvm-encoder", "elda", "rerank"]
 
     @model_validator(mode="after")
     def kl_has_no_weights(self) -> Self:
@@ -72,7 +75,7 @@ class PaperRecipe(Stages):
     @model_validator(mode="after")
     def has_points_and_means(self) -> Self:
         if self.points.kind != "contour" or len(self.points.bins) > 1 or self.encoding != "sv-m":
-            raise ValueError("the marks in a report need contour sampling with one bin size, and the encoding sv-m")
+            raise ValueError("a model needs contour sampling with one bin size, and the encoding sv-m")
         return self
 
 
@@ -82,6 +85,20 @@ class MethodSettings(Stages):
     negatives: list[Name] = []  # by default the training set
     negative_count: Annotated[int, Field(ge=2)] | None = None
     seed_offset: NonNegativeInt = 0
+    # Each of these takes the place of all the stages before the scorer.
+    model: Literal["shipped", "refitted", "best"] | None = None
+    vectors: dict[Name, str] = {}  # a file for each data set
+    scores: dict[Name, str] = {}
+
+    @property
+    def needs_negatives(self) -> bool:
+        return self.scorer not in ("cosine", "rerank")
+
+
+class Study(Section):
+    title: str
+    tables: list[Name]
+    baseline: Name | None
 
 
 class Block(Section):

@@ -1,6 +1,7 @@
 """Which folder holds a data set. This runs while Snakemake plans, so a missing set stops the run before any job."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,24 @@ class DataSources:
             self.sources[name] = locate(name, self.datasets[name], self.folder, self.may_download)
         return self.sources[name]
 
+    def descriptor_width(self, name: str) -> int | None:
+        """From the header of the set's first array, if it is a set of descriptors."""
+        first = self.datasets[name].descriptors and next(self.source(name).folder.rglob("[!.]*.npy"), None)
+        if not first:
+            return None
+        with first.open("rb") as file:
+            shape = re.search(rb"'shape': \(\d+, (\d+)\)", file.read(1000))
+        return int(shape[1]) if shape else None
+
+    def download_notice(self, wildcards: Any) -> str:
+        names = [
+            name for name, each in self.datasets.items() if each.archive and each.archive == wildcards.get("archive")
+        ]
+        dataset = self.datasets[wildcards.get("dataset") or names[0]]
+        size = f"about {dataset.megabytes} MB of pages" if dataset.megabytes else "size unknown"
+        instead = f"If you have it as DIR/{dataset.folder}, give --config data=DIR instead."
+        return f"Downloading {dataset.title} ({size}). {instead}"
+
     def folder_to_make(self, wildcards: Any) -> list[str]:
         source = self.source(wildcards.dataset)
         parts = list(self.datasets[wildcards.dataset].repositories) or [""]
@@ -52,7 +71,7 @@ class DataSources:
         return str(Path("data", str(self.datasets[wildcards.dataset].folder), wildcards.repository))
 
     def description(self, wildcards: Any) -> dict[str, Any]:
-        return self.datasets[wildcards.dataset].model_dump(exclude={"train", "validation", "subset"})
+        return self.datasets[wildcards.dataset].model_dump(exclude={"train", "validation", "subset", "megabytes"})
 
     def place_by_hand(self, wildcards: Any) -> str:
         return next(f"data/{each.folder}" for each in self.datasets.values() if each.archive == wildcards.archive)

@@ -1,10 +1,11 @@
 """The encodings. Each takes the UBM, the statistics of P pages and the relevance factor, and gives its parts.
 
 A part has the shape (P, K, ...), and is named "w", "m" or "c" for the order of the statistics behind it.
-To add an encoding, write such a function and name it in ENCODINGS.
+One whose second parameter is `descriptors` gets one page's instead, after the PCA, and its parts have no first axis.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +13,8 @@ from writerid.arrays import Array, unit_rows
 from writerid.background.gmm import Gmm, Statistics
 from writerid.encoding.map_adaptation import TINY, adapted_means, adapted_variances, adapted_weights
 from writerid.encoding.normalisations import NORMALISATIONS, Parts
-from writerid.errors import InputError
 
-Encoding = Callable[[Gmm, Statistics, float], Parts]
+Encoding = Callable[[Gmm, Any, float], Parts]
 
 
 def supervector(parts: str) -> Encoding:
@@ -49,18 +49,27 @@ def fisher(ubm: Gmm, statistics: Statistics, _relevance: float) -> Parts:
     }
 
 
+def generalised_max_pooling(ubm: Gmm, descriptors: Array, ridge: float) -> Parts:
+    """Murray and Perronnin's (2014), on VLAD's unit residuals. A component's vector is about as like each one."""
+    closest, identity = ubm.posteriors(descriptors).argmax(axis=1), np.eye(descriptors.shape[1])
+    owns = (unit_rows(descriptors[closest == k] - mean) for k, mean in enumerate(ubm.means))
+    return {"m": np.array([np.linalg.solve(own.T @ own + ridge * identity, own.sum(axis=0)) for own in owns])}
+
+
 ENCODINGS: dict[str, Encoding] = {
     **{f"sv-{parts}": supervector(parts) for parts in ("w", "m", "c", "mc", "wmc")},
     "fisher": fisher,
     "vlad": vlad,
     "gaussianized": gaussianized,
+    "gmp": generalised_max_pooling,
 }
 
 
-def encode(ubm: Gmm, statistics: Statistics, encoding: str, normalisation: str, relevance: float) -> Array:
-    """A float32 vector of unit length for each page, or one vector for the statistics of one page."""
-    if encoding not in ENCODINGS:
-        raise InputError(f"There is no encoding {encoding}. Choose from {', '.join(ENCODINGS)}.")
-    parts = NORMALISATIONS[normalisation](ubm, ENCODINGS[encoding](ubm, statistics, relevance))
-    pages = statistics.counts.shape[:-1]
-    return unit_rows(np.concatenate([part.reshape(*pages, -1) for part in parts.values()], axis=-1, dtype=np.float32))
+def encode(
+    ubm: Gmm, pages: Statistics | Array, encoding: str | Encoding, normalisation: str, relevance: float
+) -> Array:
+    """A float32 vector of unit length for each page, or one vector for one page's statistics or descriptors."""
+    function = ENCODINGS[encoding] if isinstance(encoding, str) else encoding
+    parts = NORMALISATIONS[normalisation](ubm, function(ubm, pages, relevance))
+    shape = pages.counts.shape[:-1] if isinstance(pages, Statistics) else ()
+    return unit_rows(np.concatenate([part.reshape(*shape, -1) for part in parts.values()], axis=-1, dtype=np.float32))

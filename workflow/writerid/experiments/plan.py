@@ -1,15 +1,17 @@
 """What the config asks for: each method in full, the rows of each table, and the background models behind them."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from writerid.config.experiments import Block, Claim, MethodSettings, Stages
+from writerid.config.experiments import Block, Claim, MethodSettings
 from writerid.config.settings import Settings
 from writerid.errors import GET_CYVLFEAT, InputError
+from writerid.experiments.methods import kind_of, methods_of, plugins_of, require
 
 CYVLFEAT = "cyvlfeat"
 
@@ -27,32 +29,38 @@ class Row:
     missing: tuple[str, ...]  # data sets to enable, or CYVLFEAT, before it can run
 
 
-def require(kind: str, names: Iterable[str | None], known: Mapping[str, Any]) -> None:
-    for name in names:
-        if name is not None and name not in known:
-            raise InputError(f"The config names the {kind} {name}, but has only {', '.join(known)}.")
-
-
 class Plan:
-    def __init__(self, settings: Settings, data: Path, has_cyvlfeat: bool) -> None:
-        self.settings, self.has_cyvlfeat = settings, has_cyvlfeat
+    def __init__(self, settings: Settings, data: Path, caller: Path, has_cyvlfeat: bool) -> None:
+        self.settings, self.caller, self.has_cyvlfeat = settings, caller, has_cyvlfeat
         require("data set", [*settings.enabled, *settings.enabled_if_present], settings.datasets)
         present = [n for n in settings.enabled_if_present if (data / str(settings.datasets[n].folder)).is_dir()]
         self.enabled = list(dict.fromkeys(settings.enabled + present))
-        proposed = settings.model_dump(include=set(Stages.model_fields))
-        self.methods = {
-            name: MethodSettings.checked(proposed | {"title": name} | changes, "methods", name)
-            for name, changes in settings.methods.items()
-        }
+        self.methods = methods_of(settings)
         self.blocks = [block for table in settings.tables.values() for block in table.blocks]
         require("data set", (block.dataset for block in self.blocks), settings.datasets)
         for block in self.blocks:
             require("method", block.methods, self.methods)
             self.methods |= {name: method for name, method, _ in self._variants(block)}
-        for method in self.methods.values():
-            require("sampling", [method.sampling], settings.samplings)
-            require("data set", [method.train, *method.negatives], settings.datasets)
+        self.plugins = plugins_of(self.methods, caller)
+        self.kinds = {name: kind_of(method, self.plugins) for name, method in self.methods.items()}
         require("data set", (claim.dataset for claim in settings.claims), settings.datasets)
+        require("method", [name for claim in settings.claims for name in (claim.first, claim.second)], self.methods)
+        require("method", [settings.study.baseline, *settings.gaps], self.methods)
+        require("table", settings.study.tables, settings.tables)
+
+    def pattern(self, *kinds: str) -> str:
+        """A wildcard's constraint to the methods of these kinds."""
+        return "|".join(re.escape(name) for name, kind in self.kinds.items() if kind in kinds) or "(?!)"
+
+    def sampling(self, method: str) -> str:
+        """As a part of a file's name. No Python name holds a hyphen."""
+        return self.methods[method].sampling.replace(":", "-")
+
+    @cached_property
+    def extractors(self) -> dict[str, dict[str, Any]]:
+        backend = {"backend": self.settings.backend}
+        ours = {name: sampling.model_dump() | backend for name, sampling in self.settings.samplings.items()}
+        return ours | {name.replace(":", "-"): plugin for name, plugin in self.plugins.items()}
 
     def _variants(self, block: Block) -> Iterator[tuple[str, MethodSettings, float | None]]:
         for name in block.methods:
@@ -78,7 +86,10 @@ class Plan:
         return rows
 
     def tables(self, target: str) -> list[str]:
+        if target == "study":
+            return self.settings.study.tables
         names = ["headline"] if target == "headline" else self.settings.tables
+        names = [name for name in names if name not in self.settings.study.tables or target == "headline"]
         return [name for name in names if name == target or self.rows(target, name)]
 
     def figures(self, target: str) -> list[str]:
@@ -121,7 +132,7 @@ class Plan:
             needed = [dataset, *method.negatives]
             return tuple(name for name in needed if not {name, name.removesuffix("-train")} & set(self.enabled))
         # The demo must also work in a plain pip installation.
-        needs_cyvlfeat = target == "demo" and self.settings.samplings[method.sampling].kind == "keypoint"
+        needs_cyvlfeat = target == "demo" and self.extractors.get(method.sampling, {}).get("kind") == "keypoint"
         return (CYVLFEAT,) if needs_cyvlfeat and not self.has_cyvlfeat else ()
 
     def not_run(self, target: str) -> dict[str, str]:
@@ -140,6 +151,8 @@ class Plan:
             return [stand_in for real, stand_in in self.settings.stand_ins.items() if real == block.dataset]
         if block.dataset:
             return [block.dataset]
+        if target == "study":
+            return self.settings.enabled
         negatives = {name for method in self.methods.values() for name in method.negatives}
         used = {block.dataset for block in self.blocks} | negatives
         return [name for name in self.enabled if name not in used]
@@ -173,7 +186,7 @@ class Plan:
         projection = "none" if m.projection == "none" else f"{m.projection}{m.dimensions}"
         kind = "rootsift" if m.root else "sift"
         mixture = f"{m.dictionary}{m.components}-floor{m.variance_floor}"
-        return f"{m.sampling}-{kind}-{projection}-{mixture}-seed{self.seed(method)}"
+        return f"{self.sampling(method)}-{kind}-{projection}-{mixture}-seed{self.seed(method)}"
 
     def seed(self, method: str) -> int:
         return self.settings.seed + self.methods[method].seed_offset
@@ -186,12 +199,14 @@ class Plan:
     @cached_property
     def _shared_batches(self) -> dict[tuple[str, str, str], set[str]]:
         batches: dict[tuple[str, str, str], set[str]] = {}
-        for row in self.runs("reproduce") + self.runs("demo"):
+        for row in (row for target in ("reproduce", "demo", "study") for row in self.runs(target)):
             method, train = self.methods[row.method], self.train(row.dataset, row.method)
-            if self.background(row.method) != self.background("proposed"):
-                negatives = [] if method.scorer == "cosine" else self.negatives(row.dataset, row.method)
+            if self.kinds[row.method] == "statistics" and self.background(row.method) != self.background("proposed"):
+                negatives = self.negatives(row.dataset, row.method) * method.needs_negatives
                 for dataset in [row.dataset, *negatives]:
-                    batches.setdefault((dataset, train, method.sampling), set()).add(self.background(row.method))
+                    batches.setdefault((dataset, train, self.sampling(row.method)), set()).add(
+                        self.background(row.method)
+                    )
         return batches
 
     def batch(self, dataset: str, train: str, method: str) -> str:
@@ -199,7 +214,7 @@ class Plan:
 
         The proposed method's has a pass of its own, or `headline` would wait for all the others.
         """
-        sampling, background = self.methods[method].sampling, self.background(method)
+        sampling, background = self.sampling(method), self.background(method)
         return sampling if background in self._shared_batches.get((dataset, train, sampling), ()) else background
 
     def batch_backgrounds(self, dataset: str, train: str, batch: str) -> list[str]:

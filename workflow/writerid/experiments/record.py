@@ -45,8 +45,10 @@ def lay_out(parents: Mapping[str, list[str]], last: str) -> dict[str, Any]:
 
 def provenance(rule: str, settings: Params) -> dict[str, Any]:
     own = versions() | {"Code": hash_of([LIBRARY]), "Python": platform.python_version()}
+    # A workflow that uses ours as a module runs none of our hooks.
+    parents = json.loads(Path(RULE_GRAPH).read_text()) if Path(RULE_GRAPH).exists() else {}
     return {
-        "graph": lay_out(json.loads(Path(RULE_GRAPH).read_text()), rule),
+        "graph": rule in parents and lay_out(parents, rule),
         "settings": {key: json.dumps(value, ensure_ascii=False) for key, value in settings.items()},
         "versions": own | {package: version(package) for package in PACKAGES},
     }

@@ -10,7 +10,7 @@ from writerid.arrays import Array, load_arrays, save_arrays
 from writerid.datasets.listing import ListedPage, read_listing
 from writerid.errors import InputError
 from writerid.files import write_csv
-from writerid.metrics.bootstrap import writer_interval
+from writerid.metrics.bootstrap import paired_p_value, writer_interval
 from writerid.metrics.retrieval import Retrieval, retrieve
 from writerid.metrics.verification import equal_error_rate, pair_scores
 
@@ -58,16 +58,24 @@ class Scored:
     def interval(self, per_query: Array, seed: int) -> tuple[float, float]:
         return writer_interval(per_query, self.writers[self.retrieval.queries], seed)
 
+    def per_query(self, metric: str) -> Array:
+        """Percentages whose mean is the metric. For the EER, the threshold is held fixed."""
+        if metric != "EER":
+            return self.retrieval.per_query(metric)
+        same, different = pair_scores(self.scores, self.writers)
+        errors = self._errors_at(np.percentile(same, rate := equal_error_rate(same, different)))
+        return errors - errors.mean() + rate
+
     def measure(self, metric: str, seed: int) -> tuple[float, float, float]:
         """The value in percent, and the two ends of its 95% interval."""
-        if metric != "EER":
-            per_query = self.retrieval.per_query(metric)
-            return float(per_query.mean()), *self.interval(per_query, seed)
-        same, different = pair_scores(self.scores, self.writers)
-        rate = equal_error_rate(same, different)
-        errors = self._errors_at(np.percentile(same, rate))
-        low, high = self.interval(errors - errors.mean() + rate, seed)
-        return rate, max(low, 0), high
+        low, high = self.interval(per_query := self.per_query(metric), seed)
+        return float(per_query.mean()), max(low, 0), high
+
+    def against(self, baseline: Scored, metric: str, seed: int) -> dict[str, float]:
+        gains = self.per_query(metric) - baseline.per_query(metric)
+        low, high = self.interval(gains, seed)
+        p = paired_p_value(gains, self.writers[self.retrieval.queries], seed)
+        return {"gain": round(float(gains.mean()), 2), "gain_low": round(low, 2), "gain_high": round(high, 2), "p": p}
 
     def _errors_at(self, threshold: float) -> Array:
         """Each query's mean of its false acceptance and false rejection rates."""

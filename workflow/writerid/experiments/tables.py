@@ -12,6 +12,7 @@ COLUMNS = [
     *("dataset", "method", "metric", "value", "published", "difference", "low", "high"),
     *("status", "title", "part", "setting"),
 ]
+COMPARED = ["baseline", "gain", "gain_low", "gain_high", "p"]
 BEYOND_COLUMNS = ["dataset", "method", "metric", "value", "published", "low", "high", "status", "condition", "title"]
 Record = dict[str, Any]
 
@@ -26,7 +27,8 @@ def make_table(
 ) -> None:
     """`beside` has the cells by which the published rows are picked."""
     theirs = {(row["dataset"], row["method"]): row for row in read_csv(published) if beside.items() <= row.items()}
-    write_csv(table, COLUMNS, tabulate(rows, metrics, theirs, seed))
+    compared = COMPARED * any("baseline" in row for row in rows)
+    write_csv(table, COLUMNS + compared, tabulate(rows, metrics, theirs, seed))
 
 
 def tabulate(
@@ -38,17 +40,20 @@ def tabulate(
         dataset = "-".join(filter(None, [row["dataset"], row["language"]]))
         parts.setdefault(dataset, row["part"])
         scored = Scored.load(row["scores"], row["listing"], row["language"]) if row["status"] != "not run" else None
+        baseline = Scored.load(row["baseline_scores"], row["listing"], row["language"]) if "baseline" in row else None
         for metric in metrics:
             record = {key: row[key] for key in ("method", "status", "title", "part", "setting")}
             record |= {"dataset": dataset, "metric": metric}
             if figure := published.get((dataset, row["method"]), {}).get(metric):
                 record["published"] = float(figure)
             if scored and metric == "seconds":
-                record["value"] = round(float(load_arrays(row["scores"], "seconds")[""]), 3)
+                record["value"] = next((round(float(s), 3) for s in load_arrays(row["scores"], "seconds").values()), "")
             elif scored:
                 if metric.startswith("H-") and int(metric[2:]) > scored.retrieval.ranks.shape[1]:
                     continue  # no writer has that many other pages
                 record["value"], record["low"], record["high"] = (round(x, 2) for x in scored.measure(metric, seed))
+                if baseline:
+                    record |= scored.against(baseline, metric, seed) | {"baseline": row["baseline"]}
                 if figure:
                     record["difference"] = round(record["value"] - record["published"], 2)
             yield record

@@ -25,13 +25,19 @@ class Cell:
     high: str = ""
     published: str = ""
     difference: str = ""
+    gain: str = ""  # over the baseline
+    gain_low: str = ""
+    gain_high: str = ""
+    p: str = ""
 
     @staticmethod
     def of(record: Mapping[str, str]) -> Cell:
         metric = record["metric"]
         shape = next((f".{digits}f" for pattern, digits in DIGITS.items() if re.search(pattern, metric)), ".1f")
-        shapes = dict.fromkeys(("value", "low", "high", "published"), shape) | {"difference": f"+{shape}"}
-        return Cell(**{key: format(float(record[key]), shapes[key]) for key in shapes if record.get(key)})
+        shapes = dict.fromkeys(("value", "low", "high", "published"), shape)
+        shapes |= dict.fromkeys(("difference", "gain", "gain_low", "gain_high"), f"+{shape}") | {"p": ".3f"}
+        cells = {key: format(float(record[key]), shapes[key]) for key in shapes if record.get(key)}
+        return Cell(**cells | ({"p": "< 0.001"} if float(record.get("p") or 1) < 0.001 else {}))
 
 
 @dataclass
@@ -80,6 +86,8 @@ def as_text(grid: Grid) -> Iterator[str]:
         if any(cell.value for cell in cells):
             lines.append([title, *(cell.value for cell in cells)])
             lines += [["  published", *(cell.published for cell in cells)]] * any(cell.published for cell in cells)
+            lines += [["  difference", *(cell.gain for cell in cells)]] * any(cell.gain for cell in cells)
+            lines += [["  p", *(cell.p.replace(" ", "") for cell in cells)]] * any(cell.p for cell in cells)
     width = max(len(line[0]) for line in lines)
     for label, *numbers in lines if len(lines) > 1 else []:
         yield label.ljust(width) + "".join(f" {number or '-':>6}" for number in numbers)

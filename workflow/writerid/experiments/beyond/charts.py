@@ -7,7 +7,7 @@ import numpy as np
 from writerid.arrays import Array, load_arrays
 from writerid.files import read_csv
 from writerid.metrics.evidence import observed_ratios
-from writerid.report.plots import figure
+from writerid.report.plots import colours_of, figure
 
 LEGEND = {"default": "default", "proposed": "The paper's method"}
 
@@ -22,7 +22,9 @@ def top1(path: str, table: str) -> None:
     with figure(path, 8, 1.2 + 0.4 * len(titles)) as axes:
         for shift, (method, label) in zip((-0.2, 0.2), LEGEND.items(), strict=True):
             values = [float(row["value"]) for row in rows if row["method"] == method]
-            bars = axes.barh(np.arange(len(titles)) + shift, values, 0.38, label=label)
+            bars = axes.barh(
+                np.arange(len(titles)) + shift, values, 0.38, color=colours_of(LEGEND)[method], label=label
+            )
             axes.bar_label(bars, fmt="%.1f", padding=3, fontsize="small")
         axes.set_yticks(range(len(titles)), titles)
         axes.set(xlim=(0, 108), ylim=(len(titles) - 0.5, -0.5), xlabel=f"Top-1 (%), {rows[0]['dataset']}")

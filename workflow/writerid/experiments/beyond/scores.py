@@ -1,19 +1,29 @@
-"""Every page of a data set against every other, under `default` and `best`."""
+"""A data set's vectors under `default` and `best`, whose dot products are their scores."""
 
-from writerid.datasets.listing import documents
-from writerid.experiments.beyond.statistics import StoredStatistics
-from writerid.experiments.paths import Files
+import numpy as np
+
+from writerid.datasets.listing import documents, read_listing
+from writerid.experiments.beyond.statistics import StoredStatistics, tallies_of
 from writerid.experiments.scored import export
 from writerid.methods.default.method import DefaultMethod
 from writerid.methods.model_file import load_as
-from writerid.methods.sample import dot_scores
-from writerid.scoring.rerank import rerank
 
 
-def score_hands(models: Files, statistics: str, listing: str, scores: Files) -> None:
-    """`scores` has a file for each model, then one for the last model's re-ranked."""
-    stored = StoredStatistics.load(statistics, listing)
-    samples = [stored.documents(stored.samples(load_as(DefaultMethod, model).embedding)) for model in models]
-    plain = [dot_scores(each, each) for each in samples]
-    for path, matrix in zip(scores, [*plain, rerank(plain[-1])], strict=True):
-        export(path, list(documents(stored.pages)), scores=matrix)
+def embed_statistics(model: str, statistics: str, listing: str, encodings: str) -> None:
+    _export(load_as(DefaultMethod, model), StoredStatistics.load(statistics, listing), listing, encodings)
+
+
+def embed_cleaned(model: str, cleaned: str, listing: str, encodings: str, threads: int) -> None:
+    """For a model with streams of its own."""
+    method = load_as(DefaultMethod, model)
+    _export(
+        method, StoredStatistics.of(tallies_of(method.streams, cleaned, listing, threads), listing), listing, encodings
+    )
+
+
+def _export(method: DefaultMethod, stored: StoredStatistics, listing: str, encodings: str) -> None:
+    """A page without writing scores 0 with all, so that every method is measured on the same pages."""
+    samples = stored.documents(stored.samples(method.embedding))
+    found = {name: sample.vector for name, sample in zip(documents(stored.pages), samples, strict=True)}
+    names, nothing = list(documents(read_listing(listing))), 0 * samples[0].vector
+    export(encodings, names, encodings=np.array([found.get(name, nothing) for name in names]))

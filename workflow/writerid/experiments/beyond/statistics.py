@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from writerid.arrays import Array, load_arrays, save_arrays
 from writerid.datasets.listing import ListedPage, documents, read_listing
@@ -55,11 +56,18 @@ def tallied_samples(arrays: Mapping[str, Array], embedding: Embedding) -> list[S
     return [next(whole) if found else None for found in arrays["found"]]
 
 
-def stream_statistics(streams: str, cleaned: str, listing: str, statistics: str, threads: int) -> None:
-    stored, fitted = Cleaned.load(cleaned, listing), load_streams(streams)
+def tallies_of(streams: Sequence[Stream], cleaned: str, listing: str, threads: int) -> dict[str, Array]:
+    stored = Cleaned.load(cleaned, listing)
     rows = range(len(stored.pages))
-    tallies = thread_map(lambda row: Tally.of(fitted, stored.inks[row](), stored.printed[row]), rows, threads)
-    save_arrays(statistics, **tally_arrays(list(tallies)))
+    with threadpool_limits(1):
+        tallies = list(
+            thread_map(lambda row: Tally.of(streams, stored.inks[row](), stored.printed[row]), rows, threads)
+        )
+    return tally_arrays(tallies)
+
+
+def stream_statistics(streams: str, cleaned: str, listing: str, statistics: str, threads: int) -> None:
+    save_arrays(statistics, **tallies_of(load_streams(streams), cleaned, listing, threads))
 
 
 @dataclass(frozen=True)
@@ -71,7 +79,10 @@ class StoredStatistics:
 
     @staticmethod
     def load(statistics: str, listing: str) -> StoredStatistics:
-        arrays = load_arrays(statistics)
+        return StoredStatistics.of(load_arrays(statistics), listing)
+
+    @staticmethod
+    def of(arrays: dict[str, Array], listing: str) -> StoredStatistics:
         return StoredStatistics(list(compress(read_listing(listing), arrays["found"])), arrays)
 
     def only(self, wanted: Callable[[ListedPage], bool]) -> StoredStatistics:

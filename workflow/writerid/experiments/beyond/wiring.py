@@ -7,8 +7,9 @@ from writerid.config.beyond import Source
 from writerid.config.experiments import PaperRecipe, Stages
 from writerid.errors import plain_errors
 from writerid.experiments.beyond.holding_out import EVERYBODY, FOLDS, SHIPPED, unseen_by_each_model
-from writerid.experiments.paths import listing_file, with_files
-from writerid.experiments.plan import Plan, require
+from writerid.experiments.methods import require
+from writerid.experiments.paths import listing_file, scores_file, with_files
+from writerid.experiments.plan import Plan
 from writerid.report.grids import BY_DATASET, Layout
 
 TITLES = {
@@ -18,6 +19,7 @@ TITLES = {
     "best": "best (relies on the pen too)",
     "best+rerank": "best+rerank (uses the other pages)",
 }
+REFITTED = "default-refitted"
 INK_TABLES = "ink", "upright", "layouts"
 LAYOUTS: dict[str, Layout] = {
     "beyond": BY_DATASET,
@@ -27,7 +29,7 @@ LAYOUTS: dict[str, Layout] = {
     "conditions": ((), ("dataset",)),
     "ablation": BY_DATASET,
 }
-MODEL, STREAMS, RATIOS = "results/models/{model}.npz", "results/default/streams.npz", "results/default/ratios.npz"
+MODEL, STREAMS, RATIOS = "results/models/{model}.npz", "results/default/streams.npz", "results/beyond/ratios.npz"
 CLEANED, STATISTICS = (f"results/default/{stage}/{{extent}}/{{dataset}}.npz" for stage in ("cleaned", "statistics"))
 CORPUS = "results/default/corpus/{dataset}.npz"
 FIGURES = {name: f"results/beyond/tables/{name}.csv" for name in ("robustness", "amounts")}
@@ -75,6 +77,7 @@ class BeyondWiring:
         self.rows = [
             with_files({"dataset": name, "status": self.status[name], "method": method, "title": title})
             | {"language": "", "part": "", "setting": None}
+            | ({"scores": scores_file(name, REFITTED)} if method == "default" else {})
             for name in [self.test, *beyond.ranked]
             for method, title in TITLES.items()
         ]

@@ -13,7 +13,7 @@ from writerid.experiments.paths import Params
 from writerid.experiments.scored import Scored
 from writerid.files import read_csv
 from writerid.metrics.verification import error_rates, pair_scores
-from writerid.report.plots import figure
+from writerid.report.plots import METHODS, colours_of, figure
 
 Records = list[dict[str, str]]
 
@@ -42,12 +42,17 @@ def numbers(records: Records, name: str) -> Array:
     return np.array([float(record[name] or "nan") for record in records])
 
 
+def colour(row: Mapping[str, str]) -> str | None:
+    """None leaves the choice to matplotlib. A swept method has its plain one's colour."""
+    return colours_of(METHODS).get(row["method"].partition(".")[0])
+
+
 def headline(path: str, table: str) -> None:
     methods = grouped(measured(table), "title")
     with figure(path, 7.5, 3.4) as axes:
         for shift, (title, records) in zip(np.linspace(-0.15, 0.15, len(methods)), methods.items(), strict=True):
             rows = np.arange(len(records)) + shift
-            dots = axes.plot(numbers(records, "value"), rows, "o", label=title)[0]
+            dots = axes.plot(numbers(records, "value"), rows, "o", color=colour(records[0]), label=title)[0]
             axes.hlines(rows, numbers(records, "low"), numbers(records, "high"), dots.get_color())
             axes.plot(numbers(records, "published"), rows, "kx")
         if any(record["published"] for record in records):
@@ -59,8 +64,8 @@ def headline(path: str, table: str) -> None:
 
 def sweep(axes: Any, records: Records, label: str) -> None:
     settings = numbers(records, "setting")
-    axes.plot(settings, numbers(records, "value"), "o-")
-    axes.fill_between(settings, numbers(records, "low"), numbers(records, "high"), alpha=0.15)
+    axes.plot(settings, numbers(records, "value"), "o-", color=colour(records[0]))
+    axes.fill_between(settings, numbers(records, "low"), numbers(records, "high"), color=colour(records[0]), alpha=0.15)
     axes.set(xscale="log", xlabel=label, ylabel=f"{records[0]['metric']} on {records[0]['dataset']}")
     axes.set_xticks(settings, [f"{setting:g}" for setting in settings])
     axes.minorticks_off()
@@ -97,7 +102,7 @@ def soft_criterion(path: str, table: str) -> None:
         for axes, (dataset, all_records) in zip(panels[0], datasets.items(), strict=True):
             for title, records in grouped(all_records, "title").items():
                 ranks = [int(record["metric"][2:]) for record in records]
-                axes.plot(ranks, numbers(records, "value"), "o-", label=title)
+                axes.plot(ranks, numbers(records, "value"), "o-", color=colour(records[0]), label=title)
             axes.set(xlabel="k", ylabel=f"Soft Top-k on {dataset} (%)")
             axes.legend()
 
@@ -113,8 +118,8 @@ def verification(path: str, rows: Sequence[Params]) -> None:
             for row in its_rows:
                 scored = Scored.load(row["scores"], row["listing"])
                 acceptance, rejection = error_rates(*pair_scores(scored.scores, scored.writers))
-                roc.plot(acceptance, 100 - rejection, label=row["title"])
-                det.plot(probit(acceptance), probit(rejection))
+                roc.plot(acceptance, 100 - rejection, color=colour(row), label=row["title"])
+                det.plot(probit(acceptance), probit(rejection), color=colour(row))
             roc.set(xscale="log", xlim=(0.01, 100), xlabel="False acceptance (%)", ylabel="True acceptance (%)")
             roc.set_xticks([0.01, 0.1, 1, 10, 100], ["0.01", "0.1", "1", "10", "100"])
             roc.set_title(f"ROC on {dataset}")

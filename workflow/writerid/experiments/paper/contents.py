@@ -1,5 +1,6 @@
 """What goes into a target's tables, figures and report. `wildcards` are those of the asking rule."""
 
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,29 +25,44 @@ class Contents:
         self.stages, self.plan, self.settings = stages, stages.plan, stages.plan.settings
         texts = {"__all__": {"title", "caption"}}
         self.captions = self.settings.model_dump(include={"tables": texts, "figures": texts})
+        shown = {*Stages.model_fields, "seed", "backend", "enabled", "samplings", "ubm", "exemplars"}
+        self.shown_settings = self.settings.model_dump(include=shown)
 
     def texts(self, wildcards: Any) -> dict[str, Any]:
-        shown = {*Stages.model_fields, "seed", "backend", "enabled", "samplings", "ubm", "exemplars"}
-        target, settings = wildcards.target, self.settings.model_dump(include=shown)
-        return self.captions | {"target": target, "not_run": self.plan.not_run(target), "settings": settings}
+        own = {"target": wildcards.target, "not_run": self.plan.not_run(wildcards.target), "gaps": self.settings.gaps}
+        return self.captions | own | {"settings": self.shown_settings}
 
     def rows(self, target: str, table: str) -> list[dict[str, Any]]:
         rows = []
         for row in self.plan.rows(target, table):
             dataset = self.settings.datasets[row.dataset]
             status = "synthetic" if dataset.drawing else "subset" if dataset.subset else "run"
+            if self._has_seen(row.method, row.dataset):
+                status = "fitted on these writers"
             rows.append(with_files(asdict(row) | {"status": "not run" if row.missing else status}))
+            if target == "study" and (baseline := self.settings.study.baseline) not in (None, row.method):
+                rows[-1] |= {"baseline": baseline, "baseline_scores": scores_file(row.dataset, str(baseline))}
         return rows
+
+    def _has_seen(self, method: str, dataset: str) -> bool:
+        model, beyond = self.plan.methods[method].model, self.settings.beyond
+        first = self.settings.datasets[beyond.test].train
+        return dataset in {"shipped": [*beyond.sources], "refitted": [first], "best": [first]}.get(str(model), [])
 
     def claims(self, wildcards: Any) -> list[dict[str, Any]]:
         return [
             claim.model_dump()
             | {
                 "listing": listing_file(claim.dataset),
+                "compared": " against ".join(self._title(method) for method in (claim.first, claim.second)),
                 "scores": [scores_file(claim.dataset, method) for method in (claim.first, claim.second) if ran],
             }
             for claim, ran in self.plan.claims(wildcards.target)
         ]
+
+    def _title(self, method: str) -> str:
+        name, _, change = method.partition(".") if method not in self.settings.methods else (method, "", "")
+        return ", ".join(filter(None, [self.plan.methods[name].title, re.sub("[-_]", " ", change)]))
 
     def claim_files(self, wildcards: Any) -> list[str]:
         return sorted({file for c in self.claims(wildcards) if c["scores"] for file in (c["listing"], *c["scores"])})

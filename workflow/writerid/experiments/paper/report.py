@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from writerid.datasets.listing import ListedPage
+from writerid.experiments.paper.claims import GAP
 from writerid.experiments.paths import Files, Params
 from writerid.experiments.record import provenance
 from writerid.experiments.scored import Scored
@@ -17,7 +18,6 @@ from writerid.report.grids import as_text, grids
 from writerid.report.html import write_page
 
 WORST_QUERIES = 4
-GAP = 1.5  # points of mAP between ours and a published figure that call for an explanation
 PICTURE = 1400, 330  # pixels of a page that are shown
 
 
@@ -60,8 +60,7 @@ def overview(tables: Params, claims: list[dict[str, str]]) -> dict[str, Any]:
     return {
         "gap": GAP,
         "compared": len(compared),
-        "below": [record for record in compared if float(record["difference"]) < -GAP],
-        "above": [record for record in compared if float(record["difference"]) > GAP],
+        "apart": [record for record in compared if abs(float(record["difference"])) > GAP],
         "claims": Counter(claim["verdict"] for claim in claims),
         "seeds": seeds,
     }
@@ -87,6 +86,7 @@ def write_report(
         target=texts["target"],
         verdict=overview(named, judged),
         claims=judged,
+        gaps=texts["gaps"],
         tables={name: texts["tables"][name] | {"grids": grids(path)} for name, path in named.items()},
         figures={Path(path).stem: texts["figures"][Path(path).stem] | {"path": path} for path in figures},
         lead=Path(listing).stem,

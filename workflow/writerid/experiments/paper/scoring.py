@@ -1,8 +1,10 @@
-"""From a data set's stored statistics to its encodings and scores."""
+"""From a data set's stored statistics or vectors to its scores."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,25 +12,39 @@ from writerid.arrays import Array, load_arrays
 from writerid.background.gmm import Gmm, Statistics
 from writerid.encoding.encodings import encode
 from writerid.experiments.paths import Files, Params
+from writerid.experiments.plugins import load_plugin
 from writerid.experiments.scored import export, listed, writers_of
 from writerid.files import read_csv, write_csv
 from writerid.scoring.cosine import cosine_scores
+from writerid.scoring.rerank import rerank
 
 PAGES_AT_ONCE = 16  # keeps the temporary arrays in the processor's cache
+WITHOUT_NEGATIVES: dict[str, Callable[[Array], Array]] = {
+    "cosine": cosine_scores,
+    "dot": lambda vectors: vectors @ vectors.T,
+    "rerank": lambda vectors: rerank(vectors @ vectors.T),
+}
 
 
 def page_names(chunks: Files) -> Array:
     return np.concatenate([load_arrays(chunk, "pages")[""] for chunk in chunks])
 
 
+def encoder_of(encoding: Params) -> Callable[[Gmm, Any], Array]:
+    function = load_plugin(encoding["plugin"]) if encoding["plugin"] else encoding["encoding"]
+    return partial(encode, encoding=function, normalisation=encoding["normalisation"], relevance=encoding["relevance"])
+
+
 def encode_chunks(chunks: Files, background: str, encoding: Params) -> Array:
-    """A row for each page. A chunk holds its statistics under the name of the background's file."""
+    """A row for each page. A chunk holds its statistics under the name of the background's file, or its vectors."""
+    if not background:
+        return np.vstack([load_arrays(chunk, "encodings")[""] for chunk in chunks])
     ubm = Gmm(**load_arrays(background, "ubm/"))
     vectors = []
     for chunk in chunks:
         statistics = Statistics(**load_arrays(chunk, f"{Path(background).stem}/"))
         for start in range(0, len(statistics.counts), PAGES_AT_ONCE):
-            vectors.append(encode(ubm, statistics[start : start + PAGES_AT_ONCE], **encoding))
+            vectors.append(encoder_of(encoding)(ubm, statistics[start : start + PAGES_AT_ONCE]))
     return np.vstack(vectors)
 
 
@@ -62,8 +78,8 @@ def score_pages(
     statistics: Files, negatives: Files, validation: Files, background: str, scores: str, method: Params, threads: int
 ) -> None:
     scorer, encoding = method["scorer"], method["encoding"]
-    vectors, score = encode_chunks(statistics, background, encoding), cosine_scores
-    if scorer != "cosine":
+    vectors, score = encode_chunks(statistics, background, encoding), WITHOUT_NEGATIVES.get(scorer)
+    if not score:
         from writerid.scoring import scorers  # spares the cosine jobs numba's import
 
         drawn = scorers.draw_negatives(encode_chunks(negatives, background, encoding), method["count"], method["seed"])

@@ -1,45 +1,27 @@
 """From a data set's pages to a sample of their descriptors, the backgrounds, and each page's statistics."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from writerid.arrays import Array, load_arrays, save_arrays
+from writerid.arrays import load_arrays, save_arrays
 from writerid.background.background import Background, fit_background, page_statistics
 from writerid.background.gmm import Statistics
-from writerid.datasets.listing import ListedPage, documents, never_skipped, read_listing
+from writerid.datasets.listing import documents, never_skipped, read_listing
 from writerid.errors import InputError
+from writerid.experiments.paper.describing import Describer
 from writerid.experiments.paths import Files, Params
-from writerid.features.descriptors import Extractor, sample_evenly, some_rows
+from writerid.features.descriptors import sample_evenly
 from writerid.files import atomic
-from writerid.ink.otsu import binarise
 from writerid.parallel import thread_map
 
 
-def own_descriptors(path: str) -> Array:
-    with never_skipped(path):
-        try:
-            descriptors = np.load(path, allow_pickle=False)
-        except (ValueError, EOFError) as error:
-            raise InputError(f"it is not a plain numpy array ({error})") from error
-        if descriptors.ndim != 2 or descriptors.dtype.kind not in "buif" or not np.isfinite(descriptors).all():
-            raise InputError(
-                f"it must hold a row of finite numbers for each descriptor, and has shape {descriptors.shape}"
-            )
-    return descriptors.astype(np.float32)
-
-
 def sample_descriptors(listing: str, sample: str, extractor: Params, descriptors: int, seed: str, threads: int) -> None:
-    def of_page(page: ListedPage, quota: int, random: np.random.Generator) -> Array:
-        if page.holds_descriptors:
-            return some_rows(own_descriptors(page.path), quota, random)
-        return Extractor(**extractor).sample(binarise(page.grey()), quota, random)
-
     cv2.setNumThreads(1)
     pages = read_listing(listing)
-    samples = sample_evenly(of_page, pages, descriptors, int(seed), threads)
+    samples = sample_evenly(Describer(extractor).sample, pages, descriptors, int(seed), threads)
     for page, rows in zip(pages, samples, strict=True):
         with never_skipped(page.path):
             if rows.shape[1] != samples[0].shape[1]:
@@ -59,14 +41,11 @@ def store_statistics(
     """Arrays named "pages" and "BACKGROUND/counts" and so on. The parts of one document are pooled into one row."""
     cv2.setNumThreads(1)
     by_name = {Path(path).stem: Background.of(load_arrays(path)) for path in backgrounds}
-    parts, describer = documents(pages := read_listing(listing)), Extractor(**extractor)
+    parts, describer = documents(pages := read_listing(listing)), Describer(extractor)
     names = list(parts)[len(parts) * int(chunk) // chunks : len(parts) * (int(chunk) + 1) // chunks]
 
-    def blocks_of(page: ListedPage) -> Iterable[Array]:
-        return [own_descriptors(page.path)] if page.holds_descriptors else describer.blocks(binarise(page.grey()))
-
     def of_document(name: str) -> Sequence[Statistics]:
-        blocks = (block for row in parts[name] for block in blocks_of(pages[row]))
+        blocks = (block for row in parts[name] for block in describer.blocks(pages[row]))
         try:
             return page_statistics(blocks, list(by_name.values()))
         except ValueError as error:

@@ -1,0 +1,1 @@
+"""The target `study`: a researcher's own methods and tables."""
