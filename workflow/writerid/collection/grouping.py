@@ -20,6 +20,8 @@ LEAST_LOG10_LR, GROUPS_FOR_EACH_MATE = 0.5, 100
 """In a large collection, the ratio must outweigh prior odds that fall with the number of groups."""
 LOG10_LR_IF_ONE_SIDED = 1.0
 """Added if the closest group has a closer one of its own."""
+LOG10_LR_WITHOUT_A_LEAD = 0.7
+"""Added if the closest group is not clearly ahead of the runners-up, as in a common style."""
 NEIGHBOURS = 6
 """A group's closest group and five runners-up."""
 _LEAD_AMONG_FEW, _LEAD_IF_ONE_SIDED = 0.55, 0.1
@@ -138,6 +140,7 @@ def _joins(
     by_lead = (score > linking.certain) | ((lead > needed) & (score > by_chance))
     log10_lr = weigh(labels, closest) if weigh else np.full(count, np.nan)
     least = max(LEAST_LOG10_LR, np.log10(count / GROUPS_FOR_EACH_MATE)) + LOG10_LR_IF_ONE_SIDED * one_sided
+    least += LOG10_LR_WITHOUT_A_LEAD * ~by_lead
     return np.where(np.isnan(log10_lr), by_lead, log10_lr > least) & (closest != np.arange(count))
 
 

@@ -1,7 +1,6 @@
 """Each writer's first page is altered or cut down, and searched among everybody's other pages."""
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 import numpy as np
 
@@ -39,7 +38,7 @@ def tabulate_robustness(
     stored, embedding = StoredStatistics.load(statistics, listing), load_as(DefaultMethod, model).embedding
     writers, first = np.array([page.writer for page in stored.pages]), first_pages(stored.pages)
     same, known = writers[first, None] == writers[~first], column(stored.samples(embedding), "vector")[~first]
-    methods = {Path(path).stem: path for path in scores}
+    methods = dict(zip(("default", "proposed"), scores, strict=True))
 
     def top1(titles: Mapping[str, str]) -> Iterator[Record]:
         for condition, title in titles.items():

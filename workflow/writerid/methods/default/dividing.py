@@ -17,6 +17,8 @@ from writerid.methods.sample import Sample, dot_scores
 
 NOBODY = -1
 ONE_HAND_AS_CUT = 0.35  # the score that joins two parts before each is encoded at its own size
+# Longer parts by one hand score higher. So both thresholds rise by this much, over these letters of the shorter part.
+RISE, RISE_OVER = 0.22, (100, 400)
 LETTERS_OF_A_HAND = 30
 # A part this small and this novel is a title, an ornament or dirt.
 ORNAMENT_SHARE, ORNAMENT_NOVELTY = 0.05, 3.0
@@ -85,6 +87,8 @@ def _closest_pair(samples: dict[int, Sample], least: float) -> list[int]:
     if len(samples) < 2:
         return []
     scores = dot_scores(*[list(samples.values())] * 2)
+    rises = np.interp([sample.letters for sample in samples.values()], RISE_OVER, (0, RISE))
+    scores = scores - np.minimum.outer(rises, rises)
     np.fill_diagonal(scores, -np.inf)
     return [list(samples)[each] for each in divmod(scores.argmax(), len(scores))] * bool(scores.max() >= least)
 
