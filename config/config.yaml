@@ -25,13 +25,15 @@ variance_floor: 0.01 # Not in the paper. A larger one makes the posteriors softe
 encoding: sv-m # 4.4: sv-w, sv-m, sv-c, sv-mc, sv-wmc, fisher, vlad or gaussianized. Or gmp, or `module:function`.
 normalisation: kl # 4.4: l2, ssr, intra or kl
 relevance: 64 # 4.4: r of equation 8. A larger one keeps a page closer to the UBM.
-scorer: cosine # 4.2 and 3.4: cosine, esvm, esvm-encoder or elda. Or rerank, which uses the other pages.
+scorer: cosine # 4.2 and 3.4: cosine, esvm, esvm-encoder or elda. docs/study.md has others.
 
 # `blur` and `window` are in bins. The paper doesn't state them for contours: see docs/method.md.
 samplings:
   contour: {kind: contour, bins: [4], blur: 0, window: 0.75}
   dense: {kind: dense, bins: [4, 6, 8, 10], step: 3, blur: 0.16666667, window: 1.5, min_contrast: 0.005} # VLFeat's PHOW
-  keypoint: {kind: keypoint, first_octave: 0} # -1 doubles the page first, as Lowe does, at over three times the cost.
+  # As Lowe's: the page is doubled, and his contrast threshold of 0.03 is shared among an octave's three levels.
+  # With `first_octave: 0` it is over three times as fast, as on the demo's pages.
+  keypoint: {kind: keypoint, first_octave: -1, min_contrast: 0.01}
 
 ubm:
   descriptors: 150000 # 4.2

@@ -3,6 +3,8 @@ methods:
   proposed: {title: Proposed}
   proposed+esvm: {title: Proposed + E-SVM, scorer: esvm}
   proposed+esvm-encoder: {title: Proposed + E-SVM as encoder, scorer: esvm-encoder}
+  proposed+esvm-centred: {title: "Proposed + E-SVM, input only centred", scorer: esvm-centred}
+  proposed+esvm-plain: {title: "Proposed + E-SVM, input as encoded", scorer: esvm-plain}
   proposed+elda: {title: Proposed + Exemplar-LDA, scorer: elda}
 
   # Section 4.3 keeps the encoding of the 2014 system.
@@ -37,6 +39,7 @@ methods:
   proposed+esvm-b: {title: B) Proposed + E-SVM, train: icdar2013-train, scorer: esvm, negatives: [iam-full, icdar2011]}
 
   # This project's own rows
+  dense-whiten: {<<: *contour, title: Dense RootSIFT + PCA + whitening, sampling: dense, projection: whiten}
   gmp: {title: VLAD with generalised max pooling, encoding: gmp, normalisation: ssr, relevance: 1000}
   default: {title: default, model: shipped}
   default-refitted: {title: "default, as `beyond` fits it", model: refitted}
@@ -142,10 +145,20 @@ tables:
   exemplars:
     title: Other uses of the exemplar
     caption: >-
-      Section 3.4 mentions both. As an encoder, the SVM's normalised weights stand for the page, and are compared by
-      cosine.
+      Standardising the SVMs' input is this project's addition, and two rows go without it. Section 3.4 mentions the
+      last two. As an encoder, the SVM's normalised weights stand for the page, and are compared by cosine.
     metrics: [S-1, H-2, H-3, mAP]
-    blocks: [{dataset: icdar2013, methods: [proposed+esvm, proposed+esvm-encoder, proposed+elda]}]
+    blocks: [{dataset: icdar2013, methods: [proposed+esvm, proposed+esvm-centred, proposed+esvm-plain, proposed+esvm-encoder, proposed+elda]}]
+  variance_floor:
+    title: The variance floor
+    caption: >-
+      The paper fits by maximum likelihood, and states no floor. Ours binds nearly every variance in the rows without
+      PCA. The lower one only guards against collapse.
+    metrics: [mAP]
+    blocks:
+      - dataset: icdar2013-train
+        methods: [sv2014, keypoint-whiten, dense, dense-whiten, contour, proposed]
+        sweep: {variance_floor: [0.01, 0.0001]}
   pooling:
     title: Generalised max pooling
     caption: Not in the papers. It keeps a shape that recurs often from outweighing the rare ones.
@@ -166,14 +179,11 @@ tables:
 # Why a method's mAP differs from the published one, as far as we know. The report quotes these.
 gaps:
   dense: >-
-    The large bins: bin 4 alone comes close to the contours. A lower variance floor closes a small part of the gap, and a
-    higher contrast threshold none. We keep the stated bins, and don't know why they cost the authors less.
-  keypoint-whiten: >-
-    A page with few keypoints stays near the UBM, and so near every other page. Centring the vectors closes the gap, and a
-    relevance factor of 4 most of it.
+    The large bins: bin 4 alone comes close to the contours. A lower variance floor, a lower or higher contrast threshold,
+    and keeping faint descriptors as zeros, as vl_phow does, each gain under 2 points. Whitening the descriptors closes
+    much of the gap (see “The variance floor”), but the paper states none for this row.
   sv-w-ssr: The UBM's seed. Others reach the published figure.
-  sv2014: &keypoints Keypoint results depend strongly on the detector and the variance floor, which the papers don't state.
-  fisher2014: *keypoints
+  fisher2014: Keypoint results depend strongly on the detector and the variance floor, which the papers don't state.
   vlad2014: The detector's settings, which the poster doesn't state. VLAD uses k-means, so the variance floor has no part.
 
 # Each claim is judged by the 95% interval of `first` minus `second`, over the same resampled writers.

@@ -6,6 +6,11 @@ from filelock import FileLock
 from workflows import SMALL, snakemake
 
 
+def pytest_configure():
+    if "PYTEST_XDIST_WORKER" in os.environ:  # the workers already fill the cores, and idle BLAS threads spin
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def run_once(tmp_path_factory, name, *arguments, config=None):
     """A finished run that all pytest-xdist workers share. Tests must not change it."""
     base = tmp_path_factory.getbasetemp()

@@ -1,7 +1,7 @@
-"""All five commands work from a plain venv outside the checkout, with no compiler and nowhere to write.
+"""The commands work from a plain venv outside the checkout, with no compiler and nowhere to write.
 
 The venv's dependencies come from the package index. `WRITERID_TEST_GIT=1` adds the route by a git URL, which
-installs the last commit.
+installs the last commit and also runs the demo.
 """
 
 import os
@@ -24,7 +24,7 @@ def built_wheel(folder):
 
 
 @pytest.mark.parametrize("route", ["wheel", pytest.param("git", marks=FROM_GIT)])
-def test_the_five_commands_from_a_read_only_installation(tmp_path, route):
+def test_the_commands_from_a_read_only_installation(tmp_path, route):
     plain = {name: value for name, value in os.environ.items() if not name.startswith(("CONDA", "PYTHON"))}
     venv = tmp_path / "it's my env"
     source = built_wheel(tmp_path) if route == "wheel" else f"git+{ROOT.as_uri()}"
@@ -49,7 +49,10 @@ def test_the_five_commands_from_a_read_only_installation(tmp_path, route):
         assert len(read_csv(writerid("search", "scans/w1", "--model", "train") / "matches.csv")) == 2
         assert len(read_csv(writerid("identify", "scans/w1/0.png", "--known", "scans") / "writers.csv")) == 3
         assert len(read_csv(writerid("verify", "scans/w1/0.png", "scans/w1/1.png") / "verify.csv")) == 1
-        assert any(Path(writerid("demo") / "tables").glob("*.csv"))
+        through_snakemake = writerid("verify", "scans/w1/0.png", "scans/w2/0.png", "--profile", "default")
+        assert "Finished" in max(through_snakemake.glob(".writerid/.snakemake/log/*")).read_text()
+        if route == "git":  # a minute more
+            assert any(Path(writerid("demo") / "tables").glob("*.csv"))
     finally:
         subprocess.run(["chmod", "-R", "u+w", venv], check=True)
         shutil.rmtree(venv)  # a gigabyte, and pytest keeps the folders of its last runs

@@ -15,7 +15,7 @@ use rule job as page_statistics with:
         runtime=120,
     params:
         call=library("experiments.paper.statistics:store_statistics"),
-        extractor=lambda wildcards: stages.extractor(stages.sampling_of_batch(wildcards)),
+        extractor=lambda wildcards: stages.extractor(stages.sampling_of_batch(wildcards), wildcards.train),
         chunks=lambda wildcards: plan.chunks(wildcards.dataset),
 
 
@@ -51,5 +51,7 @@ use rule job as encode_descriptors with:
         runtime=120,
     params:
         call=library("experiments.paper.pooling:encode_descriptors"),
-        extractor=lambda wildcards: stages.extractor(plan.sampling(wildcards.method)),
+        extractor=lambda wildcards: stages.extractor(
+            plan.sampling(wildcards.method), plan.train(wildcards.dataset, wildcards.method)
+        ),
         encoding=stages.encoding,

@@ -11,5 +11,5 @@ use rule job as sample_descriptors with:
     threads: lambda wildcards: stages.threads(wildcards.sampling)
     params:
         call=library("experiments.paper.statistics:sample_descriptors"),
-        extractor=lambda wildcards: stages.extractor(wildcards.sampling),
+        extractor=lambda wildcards: stages.extractor(wildcards.sampling, wildcards.train),
         descriptors=lambda wildcards: settings.ubm.descriptors_for.get(wildcards.train, settings.ubm.descriptors),

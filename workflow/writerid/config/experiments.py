@@ -46,7 +46,7 @@ class Stages(Section):
     encoding: NameOrFunction
     normalisation: Literal["l2", "ssr", "intra", "kl"]
     relevance: NonNegativeFloat
-    scorer: Literal["cosine", "esvm", "esvm-encoder", "elda", "rerank"]
+    scorer: Literal["cosine", "esvm", "esvm-centred", "esvm-plain", "esvm-encoder", "elda", "rerank"]
 
     @model_validator(mode="after")
     def kl_has_no_weights(self) -> Self:

@@ -39,7 +39,7 @@ class Extractor:
 
     def blocks(self, binary: Array) -> Iterator[Array]:
         if self.kind == "keypoint":
-            yield vlfeat.describe_keypoints(binary, self.first_octave)
+            yield vlfeat.describe_keypoints(binary, self.first_octave, self.min_contrast)
         else:
             yield from self.describe(binary, self.points(binary))
 

@@ -20,10 +20,14 @@ def cyvlfeat_sift() -> Any:
     return cyvlfeat.sift
 
 
-def describe_keypoints(page: Array, first_octave: int) -> Array:
-    """Lowe's detector and its rotation-invariant descriptors, with VLFeat's defaults. Shape (N, 128)."""
+def describe_keypoints(page: Array, first_octave: int, min_contrast: float) -> Array:
+    """Lowe's detector and its rotation-invariant descriptors. Shape (N, 128)."""
     _, descriptors = cyvlfeat_sift().sift(
-        page.astype(np.float32), first_octave=first_octave, compute_descriptor=True, float_descriptors=True
+        page / np.float32(255),
+        first_octave=first_octave,
+        peak_thresh=min_contrast,
+        compute_descriptor=True,
+        float_descriptors=True,
     )
     return descriptors.reshape(-1, 128) / SCALE
 

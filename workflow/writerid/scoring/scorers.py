@@ -1,11 +1,11 @@
 """The scorers that need negatives, by their names in the config, and the validation of their C (section 4.6)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from writerid.arrays import Array
+from writerid.arrays import Array, unit_rows
 from writerid.errors import InputError
 from writerid.metrics.retrieval import retrieve
 from writerid.parallel import thread_map
@@ -14,15 +14,21 @@ from writerid.scoring.exemplar import centre, fit_ldas, fit_svms
 
 Split = tuple[Array, Array, Array]  # negatives, validation vectors and their writers
 QUARTERS = 4
+# The scorers that go without this project's standardising, and what they do instead.
+INPUTS: dict[str, Callable[[Array, Array], Array]] = {
+    "esvm-centred": lambda vectors, negatives: unit_rows(vectors - negatives.mean(axis=0)),
+    "esvm-plain": lambda vectors, _negatives: vectors,
+}
 
 
 def exemplar_scores(
     scorer: str, vectors: Array, negatives: Array, complexity: float, threads: int = 1, others: Array | None = None
 ) -> Array:
     """A row for each of `vectors`, against `others` or else themselves. Exemplar-LDA is shrunk by 1 / `complexity`."""
-    exemplars = centre(vectors, negatives)
-    others = exemplars if others is None else centre(others, negatives)
-    return _centred_scores(scorer, exemplars, others, centre(negatives, negatives), complexity, threads)
+    prepare = INPUTS.get(scorer, centre)
+    exemplars = prepare(vectors, negatives)
+    others = exemplars if others is None else prepare(others, negatives)
+    return _centred_scores(scorer, exemplars, others, prepare(negatives, negatives), complexity, threads)
 
 
 def _centred_scores(
@@ -59,7 +65,7 @@ def validate_complexity(
     def mean_ap(split: Split) -> list[float]:
         negatives, vectors, writers = split
         # Scores depend only on inner products, which these short coordinates keep.
-        together = centre(np.vstack([vectors, negatives]), negatives)
+        together = INPUTS.get(scorer, centre)(np.vstack([vectors, negatives]), negatives)
         values, axes = np.linalg.eigh((together @ together.T).astype(np.float64))
         vectors, negatives = np.split(axes * np.sqrt(values.clip(0)), [len(vectors)])
         scores = (_centred_scores(scorer, vectors, vectors, negatives, c) for c in sorted(complexities))

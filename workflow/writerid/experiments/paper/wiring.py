@@ -42,8 +42,10 @@ class StageWiring:
     def validation_file(self, dataset: str, method: str) -> str:
         return "results/validation/{}/{}.csv".format(*self.plan.validation(dataset, method))
 
-    def extractor(self, sampling: str) -> dict[str, Any]:
-        return self.plan.extractors[sampling]
+    def extractor(self, sampling: str, train: str = "") -> dict[str, Any]:
+        extractor = self.plan.extractors[sampling]
+        quick = extractor.get("kind") == "keypoint" and train and self.plan.settings.datasets[train].drawing
+        return extractor | {"first_octave": 0} if quick else extractor
 
     def threads(self, sampling: str) -> int:
         extractor = self.extractor(
