@@ -74,10 +74,17 @@ beyond:
   # `best` changes these keys of `whitening`, and so takes the pen and the scan for part of the hand.
   best:
     copies: [size, two-lines, line]
-    weights: {fine: 2, coarse: 1, scanned: 1}
-    kept_dimensions: 8
-    between_writers: 0.03
-    ridge: 0.2
+    weights: {fine: 1, coarse: 1, scanned: 1}
+    kept_dimensions: 32
+    between_writers: 0.1
+    ridge: 0.05
+  # The table `tuning` cross-validates `best` beside these changes to it. None of it uses the test set.
+  best_rivals:
+    16 dimensions for each component: {kept_dimensions: 16}
+    8 dimensions for each component: {kept_dimensions: 8}
+    A ridge of 0.2: {ridge: 0.2}
+    No between-writer share: {between_writers: 0}
+    The fine stream doubled: {weights: {fine: 2, coarse: 1, scanned: 1}}
 
   # Each row of the ablation table changes some keys of `whitening`, leaves the score uncorrected or drops the other sources.
   ablations:

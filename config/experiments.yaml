@@ -43,8 +43,8 @@ methods:
   gmp: {title: VLAD with generalised max pooling, encoding: gmp, normalisation: ssr, relevance: 1000}
   default: {title: default, model: shipped}
   default-refitted: {title: "default, as `beyond` fits it", model: refitted}
-  best: {title: best, model: best}
-  best+rerank: {title: best+rerank (uses the other pages), model: best, scorer: rerank}
+  best: {title: best, model: best, across_alphabets: 0.25}
+  best+rerank: {title: best+rerank (uses the other pages), model: best, across_alphabets: 0.3, scorer: rerank}
 
 # The target `study` builds these tables alone, and compares each row with the baseline. See docs/study.md.
 study: {title: Study, tables: [], baseline: proposed}

@@ -40,7 +40,8 @@ def test_a_change_of_hand_is_found_to_the_line_in_the_scans_own_pixels(turns):
 
 def test_hands_side_by_side_come_apart():
     spread = np.hstack([page(ANN, 0), page(BO, 0)])
-    left, right = letters_by_hand(load_method(), spread, np.broadcast_to(np.arange(2400) < 1200, spread.shape))
+    is_left = np.broadcast_to(np.arange(2400) < 1200, spread.shape)
+    left, right = letters_by_hand(load_method(), spread, is_left, ~is_left)
     assert left.argmax() != right.argmax() and min(left.max() / left.sum(), right.max() / right.sum()) > 0.9
 
 

@@ -269,6 +269,25 @@ use rule job as tabulate_ablation with:
         status=beyond.status[beyond.train],
 
 
+use rule job as tabulate_tuning with:
+    """The choices behind `best`. The test set has no part in this."""
+    input:
+        **beyond.material(1),
+    output:
+        table=TABLES["tuning"],
+    log:
+        "results/logs/tabulate_tuning/{folder}.log",
+    resources:
+        mem_mb=2500,
+        runtime=10,
+    params:
+        call=library("experiments.beyond.tuning:tabulate_tuning"),
+        beyond=settings.beyond.model_dump(),
+        sources=[beyond.sources[beyond.train]],
+        bonuses={name: plan.methods[name].across_alphabets for name in ("best", "best+rerank")},
+        seed=settings.seed,
+
+
 use rule job as draw_beyond_figure with:
     """A figure from a table, or from the likelihood ratios."""
     input:

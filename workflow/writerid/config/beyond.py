@@ -88,10 +88,15 @@ class Beyond(Section):
     population: str
     recipe: DefaultRecipe
     best: dict[str, Any]
+    best_rivals: dict[str, dict[str, Any]]
     ablations: dict[Name, Ablation]
 
     @model_validator(mode="after")
     def _changes_apply(self) -> Beyond:
-        for changes in self.best, *(ablation.whitening for ablation in self.ablations.values()):
+        for changes in (
+            self.best,
+            *self.best_rivals.values(),
+            *(ablation.whitening for ablation in self.ablations.values()),
+        ):
             self.recipe.with_whitening(changes)
         return self

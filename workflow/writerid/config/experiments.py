@@ -85,8 +85,9 @@ class MethodSettings(Stages):
     negatives: list[Name] = []  # by default the training set
     negative_count: Annotated[int, Field(ge=2)] | None = None
     seed_offset: NonNegativeInt = 0
-    # Each of these takes the place of all the stages before the scorer.
+    # `model`, `vectors` and `scores` each take the place of all the stages before the scorer.
     model: Literal["shipped", "refitted", "best"] | None = None
+    across_alphabets: NonNegativeFloat = 0  # added to the score where the model takes two pages for two alphabets
     vectors: dict[Name, str] = {}  # a file for each data set
     scores: dict[Name, str] = {}
 

@@ -11,7 +11,7 @@ from writerid.errors import InputError
 from writerid.experiments.plugins import find_plugin
 
 SOURCES = "model", "vectors", "scores"
-BESIDE_A_SOURCE = {"title", "scorer", "negatives", "negative_count", "seed_offset"}
+BESIDE_A_SOURCE = {"title", "scorer", "negatives", "negative_count", "seed_offset", "across_alphabets"}
 
 
 def require(kind: str, names: Iterable[str | None], known: Iterable[str]) -> None:
@@ -32,6 +32,8 @@ def methods_of(settings: Settings) -> dict[str, MethodSettings]:
         for source in filter(changes.get, SOURCES):
             if unused := set(changes) - {source} - ({"title"} if source == "scores" else BESIDE_A_SOURCE):
                 raise InputError(f"The method {name} has `{source}`, so `{min(unused)}` would have no effect.")
+        if method.across_alphabets and (method.model != "best" or method.needs_negatives):
+            raise InputError(f"The method {name} has `across_alphabets`, which needs `model: best` and no negatives.")
         require("data set", [method.train, *method.negatives, *method.vectors, *method.scores], settings.datasets)
         require("sampling", [method.sampling] * (":" not in method.sampling), settings.samplings)
         require("encoding", [method.encoding] * (":" not in method.encoding), OF_STATISTICS + OF_DESCRIPTORS)

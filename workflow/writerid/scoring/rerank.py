@@ -4,25 +4,34 @@ import numpy as np
 
 from writerid.arrays import Array
 
-# Chosen on held-out writers of the ICDAR 2013 training set, who have four pages each.
+# Chosen on held-out writers and texts of the ICDAR 2013 training set, also with pages removed at random.
 RIDGE = 2.5
-NEIGHBOURS_BY_ROUND = (1, 2, 3, 3, 3)
+LEADS_BY_ROUND = 3.0, 2.1, 1.5, 1.5, 1.5  # over the highest score that chance gives among so many pages
 OWN_SHARE = 0.4
 
 
-def rerank(scores: Array) -> Array:
-    """New (N, N) scores from dot products: whiten on the collection, then join each page to its mutual neighbours.
+def rerank(scores: Array, bonus: Array | float = 0.0) -> Array:
+    """New (N, N) scores from dot products: whiten on the collection, then join each page to those far above chance.
 
-    The surest neighbours come first. Two pages in one alphabet then find those in the other more easily together.
+    The surest come first. Two pages in one alphabet then find those in the other more easily together. `bonus` is
+    for each pair, in units of a page's usual best score.
     """
     own = joined = _cosines(_whitened(scores.astype(np.float64)))
     itself = np.eye(len(own))
-    closeness = own.clip(0) / max((own - 2 * itself).max(axis=1).mean(), 1e-3)
-    for neighbours in NEIGHBOURS_BY_ROUND:
-        ranks = (2 * itself - joined).argsort(axis=1).argsort(axis=1)
-        weights = np.where(np.maximum(ranks, ranks.T) < neighbours, closeness, 0) * (1 - itself) + itself
+    usual_best = max(float(np.median((own - 2 * itself).max(axis=1))), 1e-3)
+    bonus = usual_best * bonus
+    for lead in LEADS_BY_ROUND:
+        above = joined - np.median(joined)
+        chance = 1.48 * np.median(np.abs(above)) * np.sqrt(2 * np.log(len(own)))
+        sure = above + bonus - np.max(bonus) / 2 > lead * chance
+        weights = np.where(sure, own.clip(0) / usual_best, 0) * (1 - itself) + itself
         joined = _cosines(weights @ own @ weights.T)
-    return (OWN_SHARE * own + (1 - OWN_SHARE) * joined).astype(np.float32)
+    return (OWN_SHARE * own + (1 - OWN_SHARE) * joined + bonus).astype(np.float32)
+
+
+def alphabet_bonus(alphabets: Array, bonus: float) -> Array:
+    """One hand scores less across two alphabets than within one. Each row has a page's probability of each."""
+    return bonus * (1 - alphabets @ alphabets.T)
 
 
 def _whitened(products: Array) -> Array:

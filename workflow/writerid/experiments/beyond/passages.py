@@ -17,7 +17,7 @@ from writerid.experiments.tables import BEYOND_COLUMNS, Record, records
 from writerid.files import write_csv
 from writerid.methods.default.dividing import LETTERS_OF_A_HAND
 from writerid.methods.method import Method
-from writerid.pages.layouts import read_layout
+from writerid.pages.layouts import ALL_ZONES, read_layout
 from writerid.parallel import thread_map
 
 SINGLES, STACKS = 100, 50  # of each data set
@@ -76,31 +76,30 @@ def _is_split(method: Method, document: Document) -> bool:
 def change_is_found(method: Method, upper: Document, lower: Document) -> bool:
     """The two pages are mostly in two hands, and those take at most a line from each other."""
     scan = stack([first := _scan_of(upper), _scan_of(lower)])
-    above, below = letters_by_hand(
-        method, scan, np.broadcast_to(np.arange(len(scan))[:, None] < len(first), scan.shape)
-    )
+    is_upper = np.broadcast_to(np.arange(len(scan))[:, None] < len(first), scan.shape)
+    above, below = letters_by_hand(method, scan, is_upper, ~is_upper)
     one, other = above.argmax(), below.argmax()
     return bool(one and other and one != other and above[other] + below[one] <= LETTERS_OF_A_LINE)
 
 
 def _notes_are_apart(method: Method, page: ListedPage) -> bool | None:
-    """Whether most of the ink outside the main lines is in no passage of their hand. None unless there is both."""
-    grey = page.grey()
-    main, notes = letters_by_hand(method, grey, read_layout(page.layout).mask(grey.shape))
+    """Whether most of the ink in no line of the layout is kept out of the main lines' hand. None without both."""
+    grey, layout = page.grey(), read_layout(page.layout)
+    main, notes = letters_by_hand(method, grey, layout.mask(grey.shape), ~layout.mask(grey.shape, [ALL_ZONES]))
     if min(main.sum(), notes.sum()) < LETTERS_OF_A_HAND:
         return None
     return bool(main.argmax() and notes[main.argmax()] < notes.sum() / 2)
 
 
-def letters_by_hand(method: Method, scan: Array, marked: Array) -> Array:
-    """A row for the marked part of the scan and one for the rest. Column 0 is nobody's, and then come the hands."""
+def letters_by_hand(method: Method, scan: Array, *parts: Array) -> Array:
+    """A row for each part of the scan, given as a mask. Column 0 is nobody's, and then come the hands."""
     try:
         whole, ink, division = method.encode_hands(scan)
     except InputError:
-        return np.zeros((2, 1))
+        return np.zeros((len(parts), 1))
     rows, columns = np.nonzero(ink.binary == 0)
     x, y = np.rint(ink.to_scan @ (columns, rows, np.ones(len(rows)))).astype(int)
-    inside = marked[y.clip(0, len(scan) - 1), x.clip(0, scan.shape[1] - 1)]
+    places = y.clip(0, len(scan) - 1), x.clip(0, scan.shape[1] - 1)
     owners = division.owners(ink.binary.shape)[rows, columns] + 1
-    counts = [np.bincount(owners[side], minlength=owners.max() + 1) for side in (inside, ~inside)]
+    counts = [np.bincount(owners[part[places]], minlength=owners.max() + 1) for part in parts]
     return whole.letters * np.array(counts) / len(rows)

@@ -1,4 +1,6 @@
-"""A data set's vectors under `default` and `best`, whose dot products are their scores."""
+"""A data set's vectors under `default` and `best`, and how like each of the model's populations each page is."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -7,6 +9,7 @@ from writerid.experiments.beyond.statistics import StoredStatistics, tallies_of
 from writerid.experiments.scored import export
 from writerid.methods.default.method import DefaultMethod
 from writerid.methods.model_file import load_as
+from writerid.methods.sample import column
 
 
 def embed_statistics(model: str, statistics: str, listing: str, encodings: str) -> None:
@@ -24,6 +27,7 @@ def embed_cleaned(model: str, cleaned: str, listing: str, encodings: str, thread
 def _export(method: DefaultMethod, stored: StoredStatistics, listing: str, encodings: str) -> None:
     """A page without writing scores 0 with all, so that every method is measured on the same pages."""
     samples = stored.documents(stored.samples(method.embedding))
-    found = {name: sample.vector for name, sample in zip(documents(stored.pages), samples, strict=True)}
-    names, nothing = list(documents(read_listing(listing))), 0 * samples[0].vector
-    export(encodings, names, encodings=np.array([found.get(name, nothing) for name in names]))
+    found, names = dict(zip(documents(stored.pages), samples, strict=True)), list(documents(read_listing(listing)))
+    blank = replace(samples[0], vector=0 * samples[0].vector, populations=np.ones_like(samples[0].populations))
+    every = [found.get(name, blank) for name in names]
+    export(encodings, names, encodings=column(every, "vector"), populations=column(every, "populations"))

@@ -27,7 +27,7 @@ LAYOUTS: dict[str, Layout] = {
     **dict.fromkeys(("evidence", "identification", "grouping", "passages"), ((), ("metric",))),
     **dict.fromkeys((*INK_TABLES, "stationery"), ((), ("metric",))),
     "conditions": ((), ("dataset",)),
-    "ablation": BY_DATASET,
+    **dict.fromkeys(("ablation", "tuning"), BY_DATASET),
 }
 MODEL, STREAMS, RATIOS = "results/models/{model}.npz", "results/default/streams.npz", "results/beyond/ratios.npz"
 CLEANED, STATISTICS = (f"results/default/{stage}/{{extent}}/{{dataset}}.npz" for stage in ("cleaned", "statistics"))

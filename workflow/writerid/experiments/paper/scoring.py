@@ -16,13 +16,13 @@ from writerid.experiments.plugins import load_plugin
 from writerid.experiments.scored import export, listed, writers_of
 from writerid.files import read_csv, write_csv
 from writerid.scoring.cosine import cosine_scores
-from writerid.scoring.rerank import rerank
+from writerid.scoring.rerank import alphabet_bonus, rerank
 
 PAGES_AT_ONCE = 16  # keeps the temporary arrays in the processor's cache
-WITHOUT_NEGATIVES: dict[str, Callable[[Array], Array]] = {
-    "cosine": cosine_scores,
-    "dot": lambda vectors: vectors @ vectors.T,
-    "rerank": lambda vectors: rerank(vectors @ vectors.T),
+WITHOUT_NEGATIVES: dict[str, Callable[..., Array]] = {
+    "cosine": lambda vectors, bonus: cosine_scores(vectors),
+    "dot": lambda vectors, bonus: vectors @ vectors.T + bonus,
+    "rerank": lambda vectors, bonus: rerank(vectors @ vectors.T, bonus),
 }
 
 
@@ -78,8 +78,11 @@ def score_pages(
     statistics: Files, negatives: Files, validation: Files, background: str, scores: str, method: Params, threads: int
 ) -> None:
     scorer, encoding = method["scorer"], method["encoding"]
-    vectors, score = encode_chunks(statistics, background, encoding), WITHOUT_NEGATIVES.get(scorer)
-    if not score:
+    vectors = encode_chunks(statistics, background, encoding)
+    if scorer in WITHOUT_NEGATIVES:
+        bonus = method["bonus"] and alphabet_bonus(load_arrays(statistics[0], "populations")[""], method["bonus"])
+        score = partial(WITHOUT_NEGATIVES[scorer], bonus=bonus)
+    else:
         from writerid.scoring import scorers  # spares the cosine jobs numba's import
 
         drawn = scorers.draw_negatives(encode_chunks(negatives, background, encoding), method["count"], method["seed"])

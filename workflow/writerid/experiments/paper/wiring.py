@@ -82,7 +82,8 @@ class StageWiring:
     def scoring(self, wildcards: Any) -> dict[str, Any]:
         method, seed = self.plan.methods[wildcards.method], self.plan.seed(wildcards.method)
         scorer = "dot" if method.model and method.scorer == "cosine" else method.scorer  # their lengths are meant
-        return {"encoding": self.encoding(wildcards), "scorer": scorer, "count": method.negative_count, "seed": seed}
+        own = {"scorer": scorer, "count": method.negative_count, "seed": seed, "bonus": method.across_alphabets}
+        return own | {"encoding": self.encoding(wildcards)}
 
     @plain_errors()
     def given_file(self, wildcards: Any) -> str:
