@@ -4,14 +4,14 @@ import numpy as np
 
 from writerid.arrays import Array
 
-# Chosen on held-out writers and texts of the ICDAR 2013 training set, also with pages removed at random.
+# Chosen on held-out writers and texts of the ICDAR 2013 training set, also with pages removed and noise added.
 RIDGE = 2.5
-LEADS_BY_ROUND = 3.0, 2.1, 1.5, 1.5, 1.5  # over the highest score that chance gives among so many pages
+LEADS_BY_ROUND = 2.0, 1.4, 1.0, 1.0, 1.0  # times the highest score that chance gives among so many pages
 OWN_SHARE = 0.4
 
 
 def rerank(scores: Array, bonus: Array | float = 0.0) -> Array:
-    """New (N, N) scores from dot products: whiten on the collection, then join each page to those far above chance.
+    """New (N, N) scores from dot products: whiten on the collection, then join each page to those above chance.
 
     The surest come first. Two pages in one alphabet then find those in the other more easily together. `bonus` is
     for each pair, in units of a page's usual best score.
