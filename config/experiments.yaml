@@ -181,10 +181,11 @@ gaps:
   dense: >-
     The large bins: bin 4 alone comes close to the contours. A lower variance floor, a lower or higher contrast threshold,
     and keeping faint descriptors as zeros, as vl_phow does, each gain under 2 points. Whitening the descriptors closes
-    much of the gap (see “The variance floor”), but the paper states none for this row.
+    nearly all of the gap (see “The variance floor”), but the paper states none for this row.
   sv-w-ssr: The UBM's seed. Others reach the published figure.
-  fisher2014: Keypoint results depend strongly on the detector and the variance floor, which the papers don't state.
-  vlad2014: The detector's settings, which the poster doesn't state. VLAD uses k-means, so the variance floor has no part.
+  sv2014: Not known. It is within 1.5 on the training set. The row moves by several points with the variance floor.
+  fisher2014: &lead Not known. The lead is about the same with Lowe's detector as with VLFeat's defaults.
+  vlad2014: *lead
 
 # Each claim is judged by the 95% interval of `first` minus `second`, over the same resampled writers.
 # With `within`, the claim is that the two differ by no more than that.
