@@ -11,6 +11,13 @@ def pytest_configure():
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "demo" in item.fixturenames:
+            item.add_marker("long")
+
+
 def run_once(tmp_path_factory, name, *arguments, config=None):
     """A finished run that all pytest-xdist workers share. Tests must not change it."""
     base = tmp_path_factory.getbasetemp()

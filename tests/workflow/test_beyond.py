@@ -28,6 +28,7 @@ MINIATURE = {
 }
 
 
+@pytest.mark.long
 def test_beyond_makes_a_model_and_reports_what_that_model_does(tmp_path):
     printed = snakemake(tmp_path, "beyond", config=MINIATURE)
     results = tmp_path / "results"

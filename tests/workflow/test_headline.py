@@ -22,6 +22,7 @@ def table(directory):
 
 
 @needs_icdar
+@pytest.mark.long
 def test_icdar_2013_comes_close_to_the_paper(tmp_path):
     snakemake(tmp_path, "headline", "--config", "data=../shared/data")
     ours = figures(tmp_path, "headline", "headline")
@@ -42,11 +43,13 @@ def test_train_fits_the_very_method_that_the_rules_run(small_headline, monkeypat
     np.testing.assert_allclose(method.scores(samples, samples), expected, atol=1e-3)
 
 
+@pytest.mark.long
 def test_cores_and_chunks_do_not_change_the_table(small_headline, tmp_path):
     snakemake(tmp_path, "headline", "--cores", "1", config=SMALL | {"chunk_pages": 13})
     assert table(tmp_path) == table(small_headline)
 
 
+@pytest.mark.long
 def test_both_back_ends_give_the_same_table(small_headline, tmp_path):
     snakemake(tmp_path, "results/headline/tables/headline.csv", config=SMALL | {"backend": "vlfeat"})
     ours, theirs = (figures(directory, "headline", "headline") for directory in (small_headline, tmp_path))

@@ -1,12 +1,14 @@
 """CVL, KHATT, IAM and ICDAR 2011 in miniature, and a researcher's own data."""
 
 import numpy as np
+import pytest
 
 from miniature import benchmarks, fax, page, write_files
 from workflows import figures, snakemake
 from writerid.files import read_csv
 
 
+@pytest.mark.long
 def test_miniature_benchmarks_reach_tables_6_and_7(tmp_path):
     tables = [f"results/reproduce/tables/table{number}.csv" for number in (6, 7)]
     small = {"components": 16, "ubm": {"descriptors": 4000}, "enabled": ["cvl", "khatt", "iam-full", "icdar2011"]}
@@ -35,6 +37,7 @@ def own_sets(directory, suffix, **keys):
     return {"datasets": sets, "enabled": ["mine"], "components": 4}
 
 
+@pytest.mark.long
 def test_own_descriptors_go_through_to_the_report(tmp_path):
     random = np.random.default_rng(0)
     for name in "mine", "mine-train":

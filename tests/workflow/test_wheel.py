@@ -24,6 +24,7 @@ def built_wheel(folder):
 
 
 @pytest.mark.parametrize("route", ["wheel", pytest.param("git", marks=FROM_GIT)])
+@pytest.mark.long
 def test_the_commands_from_a_read_only_installation(tmp_path, route):
     plain = {name: value for name, value in os.environ.items() if not name.startswith(("CONDA", "PYTHON"))}
     venv = tmp_path / "it's my env"

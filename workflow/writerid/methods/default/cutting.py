@@ -5,6 +5,7 @@ between two parts' hands without bias, for every rectangle at once.
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -56,7 +57,7 @@ def _best_cut(cells: Cells, products: Array, members: Array) -> tuple[float, Arr
     total, rows, squares = letters.sum(), products.sum(axis=1), letters**2
     error = np.sqrt(2 * np.square(products).sum() / (total**2 - squares.sum()))
     for above in _running_bands(cells.places[members]):
-        tops, ends = np.triu_indices(len(above), 1)
+        tops, ends = _bands(len(above))
         held, own_rows, own_squares = ((sums := above @ each)[ends] - sums[tops] for each in (letters, rows, squares))
         crossed = above @ products @ above.T
         within = crossed[ends, ends] + crossed[tops, tops] - 2 * crossed[tops, ends]
@@ -68,6 +69,11 @@ def _best_cut(cells: Cells, products: Array, members: Array) -> tuple[float, Arr
         if contrast[band := contrast.argmax()] > best[0]:
             best = float(contrast[band]), members[above[ends[band]] > above[tops[band]]]
     return best
+
+
+@cache
+def _bands(edges: int) -> tuple[Array, ...]:
+    return np.triu_indices(edges, 1)
 
 
 def _running_bands(places: Array) -> Iterator[Array]:
