@@ -15,9 +15,10 @@ from writerid.files import PathLike, atomic
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+FURTHER = [to_hex(matplotlib.color_sequences["tab20b"][4 * hue + shade]) for shade in (0, 2) for hue in range(5)]
 METHODS = "proposed", "proposed+esvm", "default", "best", "sv2014", "fisher2014", "vlad2014"  # one colour each
 STYLE: Any = {
-    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS + FURTHER),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": "medium",
@@ -30,7 +31,7 @@ STYLE: Any = {
 def colours_of(methods: Iterable[str]) -> dict[str, str]:
     """The project's main methods have the same colours in every figure. The others get further ones in turn."""
     ours = dict(zip(METHODS, COLOURS, strict=True))
-    further = cycle(map(to_hex, matplotlib.color_sequences["tab20b"][::2]))
+    further = cycle(FURTHER)
     return {method: ours.get(method) or next(further) for method in methods}
 
 
